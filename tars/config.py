@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -13,11 +13,12 @@ from tars.home import BUNDLED, Home
 
 Count = Annotated[int, Meta(ge=1)]
 
-# What decides where text goes or which files are loaded. A cloned repository must not choose these.
+# What decides where text goes, what is recorded or which files are loaded. A cloned repository must not choose these.
 USER_ONLY = {
     "llm": ("model", "extraction_model", "api_base", "api_key"),
     "embedding": ("model", "api_base", "api_key"),
     "speech": ("model", "speaker_model"),
+    "listen": ("source", "device", "keep_audio"),
     "server": ("enabled", "port"),
 }
 
@@ -46,6 +47,16 @@ class RecallConfig(Section, frozen=True):
 class SpeechConfig(Section, frozen=True):
     model: Annotated[str, Meta(min_length=1)]
     language: str
+    chinese: Literal["auto", "simplified", "traditional"] = "auto"
+    device: Literal["auto", "cpu"] = "auto"
+    speaker_model: str = "auto"
+
+
+class ListenConfig(Section, frozen=True):
+    source: Literal["auto", "mic", "system", "both"]
+    device: str
+    keep_audio: bool
+    silence_minutes: Annotated[float, Meta(ge=0)]
 
 
 class EmbeddingConfig(Section, frozen=True):
@@ -76,6 +87,7 @@ class Config(Section, frozen=True):
     llm: LlmConfig
     recall: RecallConfig
     speech: SpeechConfig
+    listen: ListenConfig
     embedding: EmbeddingConfig
     user: UserConfig
     server: ServerConfig

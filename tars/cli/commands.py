@@ -9,8 +9,10 @@ from tars.cli import (
     asking,
     continuity,
     demo,
+    devices,
     graph,
     listen,
+    meetings,
     memory,
     models,
     open_tui,
@@ -19,6 +21,7 @@ from tars.cli import (
     serving,
     transfer,
     upkeep,
+    voices,
 )
 from tars.cli.common import GlobalOption, PersonaOption, show
 from tars.cli.parsing import TextCommand
@@ -32,6 +35,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command(cls=TextCommand)(asking.ask)
 app.command()(listen.listen)
+app.command()(devices.devices)
 app.command("import")(transfer.import_)
 app.command()(transfer.export)
 app.command(cls=TextCommand)(asking.recall)
@@ -58,6 +62,8 @@ app.command()(upkeep.init)
 app.command()(upkeep.stats)
 app.command()(upkeep.reindex)
 app.command()(upkeep.doctor)
+app.add_typer(meetings.app, name="meeting")
+app.add_typer(voices.app, name="voice")
 app.add_typer(personas.app, name="persona")
 app.add_typer(models.app, name="models")
 

@@ -1,20 +1,16 @@
 """What a meeting settles: decisions, actions with their owner and due date, open questions and key facts."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
-
-from msgspec.structs import replace
 
 from tars.extract import cues
 from tars.extract.heads import predict
-from tars.extract.notes import action_note, announced_kind, decision_note, is_request, owner_of
-from tars.extract.personal import SOURCE
-from tars.extract.proposals import Passage, new_memory
+from tars.extract.minutes import Said, write_up
+from tars.extract.notes import announced_kind, is_request
+from tars.extract.proposals import Passage
 from tars.extract.reading import Reading
 from tars.extract.stretches import NOTHING, Odds, Stretch, find_stretches, kind_of
-from tars.extract.timing import due_date, lean_of, with_absolute_dates
-from tars.extract.wording import sentence, tidy
-from tars.memory.records import Kind, Memory, Span
+from tars.extract.wording import tidy
+from tars.memory.records import Memory, Span
 from tars.recall.terms import content_terms
 
 KEEP = {"decision": 0.45, "action": 0.5, "question": 0.6, "fact": 0.7}
@@ -22,12 +18,6 @@ JOIN = 0.3
 SUPPORTS = 0.3
 # How many turns later an acceptance may come.
 REPLY_REACH = 2
-
-
-class Said(NamedTuple):
-    at: int  # which of the passage's turns
-    stretch: Stretch
-    words: str
 
 
 def meeting_memories(passage: Passage, readings: Sequence[Reading], first: int) -> list[Memory]:
@@ -47,7 +37,9 @@ def meeting_memories(passage: Passage, readings: Sequence[Reading], first: int) 
             group = next((group for group in groups[:-4:-1] if _says_again(group[-1], said)), None)
             group.append(said) if group else groups.append([said])
     return [
-        _memory(passage, group, _acceptance(passage, readings, odds, group)) for group in groups if group[0].at >= first
+        write_up(passage, group, _acceptance(passage, readings, odds, group))
+        for group in groups
+        if group[0].at >= first
     ]
 
 
@@ -91,34 +83,3 @@ def _acceptance(
         if agreeing := [clause for clause, each in clauses if each["support"] >= SUPPORTS]:
             return Span(passage.turns[at].id, agreeing[0].start, agreeing[-1].end)
     return None
-
-
-def _memory(passage: Passage, group: list[Said], acceptance: Span | None) -> Memory:
-    turn, kind = passage.turns[group[0].at], cast(Kind, group[0].stretch.kind)
-    day = turn.time.date()
-    spans = [Span(passage.turns[said.at].id, said.stretch.start, said.stretch.end) for said in group]
-    if acceptance and kind in ("decision", "action"):
-        spans.append(acceptance)
-    # The fullest telling, and of equals the last.
-    said = max(reversed(group), key=lambda each: min(len(content_terms(each.words)), 3))
-    words, owner, due = said.words, None, None
-    if kind == "action":
-        texts = {each.id: each.text for each in passage.turns}
-        answers = [each for each in passage.turns if each.id in {span.turn for span in spans[1:]}]
-        lead = turn.text[group[0].stretch.sentence[0] : group[0].stretch.start]
-        owner = owner_of(
-            group[0].words, lead, turn, answers or passage.turns[group[0].at + 1 :][:1], passage.participants
-        )
-        sources = [texts[span.turn][span.start : span.end] for span in reversed(spans)]
-        sources.append(turn.text[group[0].stretch.start : group[0].stretch.sentence[1]])
-        due = next(filter(None, (due_date(source, day) for source in sources)), None)
-        words = action_note(words, owner)
-    elif kind == "decision":
-        words = decision_note(words)
-    lean = "future" if kind in ("action", "decision") else lean_of(words)
-    words = with_absolute_dates(words, day, lean, weekdays=kind == "action")
-    memory = new_memory(
-        passage.episode, turn, spans, kind, sentence(words if kind == "question" else words.rstrip("?？")), SOURCE
-    )
-    confidence = max(each.stretch.confidence for each in group)
-    return replace(memory, owner=owner, due=due, confidence=round(confidence, 2), subject="work")

@@ -26,6 +26,7 @@ class NewTurn(Struct, frozen=True):
     quotes: Sequence[str] = ()  # the records that a reply repeats, so that it is forgotten with them
     cites: Sequence[str] = ()
     is_recital: bool = False
+    is_memo: bool = False
 
 
 class Episodes:
@@ -44,11 +45,13 @@ class Episodes:
         scope: str = "",
         source: str = "",
     ) -> Episode:
+        title = accept_label(title, "The title")
         return self._ledger.put(
             Episode(
                 id=id or new_id(),
                 kind=kind,
-                title=accept_label(title, "The title") or kind.capitalize(),
+                title=title or kind.capitalize(),
+                is_titled=bool(title),
                 time=with_zone(time) if time else now(),
                 scope=accept_label(scope, "The scope"),
                 source=source,
@@ -191,4 +194,5 @@ def _turn(episode: Episode, position: int, new: NewTurn) -> Turn:
         ref=new.ref,
         cites=tuple(new.cites),
         is_recital=new.is_recital,
+        is_memo=new.is_memo,
     )

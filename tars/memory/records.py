@@ -71,6 +71,8 @@ class Episode(Record, frozen=True, kw_only=True):
     abstract: str = ""
     overview: str = ""
     layers_from: str = ""  # a digest of what the two layers were built from
+    is_titled: bool = False  # its title was given, so none is made up for it
+    topics: tuple[str, ...] = ()
 
 
 class Turn(Record, frozen=True, kw_only=True):
@@ -88,6 +90,8 @@ class Turn(Record, frozen=True, kw_only=True):
     cites: tuple[str, ...] = ()  # the sources shown under a reply: ids, with "persona/" before another persona's
     is_recital: bool = False  # a reply made without a model, which only recites other records
     veils: tuple[Veil, ...] = ()
+    is_memo: bool = False  # typed by the user during a meeting, not spoken
+    edited: bool = False  # corrected by hand, so that no recogniser may rewrite it
 
     @property
     def visible(self) -> str:

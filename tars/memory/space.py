@@ -7,7 +7,9 @@ from pathlib import Path
 
 from tars.errors import InputError, NotFoundError, StoreError
 from tars.memory.census import Census
+from tars.memory.closings import Closings
 from tars.memory.comments import Comment, Comments
+from tars.memory.cutting import Cutting
 from tars.memory.episodes import Episodes
 from tars.memory.forgetting import Forgetting
 from tars.memory.graph import Graph, Relation
@@ -26,6 +28,7 @@ from tars.memory.scratchpad import Jotting, Scratchpad
 from tars.memory.strength import Strength
 from tars.memory.truth import Truth
 from tars.memory.veils import Veils
+from tars.memory.voices import Voices
 from tars.text import clip, one_line, printable
 
 LEDGER_FILE = "ledger.sqlite"
@@ -62,6 +65,9 @@ class Space:
         self.reminders = Reminders(self.ledger)
         self.scratchpad = Scratchpad(self.ledger)
         self.rooms = Rooms(self.ledger)
+        self.voices = Voices(self)
+        self.closings = Closings(self)
+        self.cutting = Cutting(self)
         self.census = Census(self.ledger)
 
     def close(self) -> None:
