@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,10 @@ CONTEXT = 64  # samples of the frame before, which it sees too
 
 STARTS_AT = 0.5  # the chance of speech that starts an utterance, and the lower one that keeps it going
 CONTINUES_AT = 0.35
+HUSHED = 0.05  # of an utterance's loud frames; Silero is too slow to hear a pause between two words
 
 # In frames.
+SHORT_PAUSE = 3
 PAUSE = 18  # ends an utterance
 LEAD = 8  # kept before it, and after it, since the detector is late for soft sounds
 TAIL = 6
@@ -29,6 +32,8 @@ class Utterance(NamedTuple):
     start: float  # seconds into the stream
     end: float
     samples: Samples
+    speaker: str = ""
+    pauses: tuple[int, ...] = ()  # samples into the utterance: the middle of each pause of 0.1 s or more
 
 
 class _Frame(NamedTuple):
@@ -51,6 +56,14 @@ class VoiceDetector:
         self._lead: deque[_Frame] = deque(maxlen=LEAD)
         self._speech: list[_Frame] = []
         self._quiet = 0  # frames since the last voiced one
+
+    @property
+    def is_speaking(self) -> bool:
+        return bool(self._speech)
+
+    def under_way(self) -> Samples:
+        """The sound of the unfinished utterance; none until it is more than a click."""
+        return _sound_of(self._speech) if _is_speech(self._speech) else silence(0)
 
     def feed(self, samples: Samples) -> Iterator[Utterance]:
         """The utterances that these samples complete."""
@@ -82,9 +95,9 @@ class VoiceDetector:
 
     def _cut(self, place: int) -> Iterator[Utterance]:
         frames, self._speech = self._speech[:place], self._speech[place:]
-        if sum(frame.chance >= STARTS_AT for frame in frames) >= SHORTEST:
-            samples = np.concatenate([frame.samples for frame in frames])
-            yield Utterance(frames[0].at / RATE, (frames[-1].at + FRAME) / RATE, samples)
+        if _is_speech(frames):
+            pauses = tuple((pause.start + pause.stop) * FRAME // 2 for pause in _pauses(frames))
+            yield Utterance(frames[0].at / RATE, (frames[-1].at + FRAME) / RATE, _sound_of(frames), pauses=pauses)
 
     def _score(self, samples: Samples) -> Iterator[_Frame]:
         sound = np.concatenate([self._unread, samples])
@@ -97,6 +110,24 @@ class VoiceDetector:
         for window, chance in zip(windows, chances.ravel(), strict=True):
             yield _Frame(self._at, float(chance), window[CONTEXT:])
             self._at += FRAME
+
+
+def _is_speech(frames: list[_Frame]) -> bool:
+    return sum(frame.chance >= STARTS_AT for frame in frames) >= SHORTEST
+
+
+def _sound_of(frames: list[_Frame]) -> Samples:
+    return np.concatenate([frame.samples for frame in frames])
+
+
+def _pauses(frames: list[_Frame]) -> list[range]:
+    """The runs of quiet frames that have speech on both sides."""
+    levels = _sound_of(frames).reshape(-1, FRAME).std(axis=1)
+    hushed = HUSHED * np.percentile(levels, 90)
+    quiet = [frame.chance < STARTS_AT or level < hushed for frame, level in zip(frames, levels, strict=True)]
+    runs = [list(run) for is_quiet, run in groupby(range(len(frames)), quiet.__getitem__) if is_quiet]
+    inner = [run for run in runs if run[0] > 0 and run[-1] < len(frames) - 1]
+    return [range(run[0], run[-1] + 1) for run in inner if len(run) >= SHORT_PAUSE]
 
 
 def _fresh_state() -> dict[str, Samples]:

@@ -14,6 +14,7 @@ from tars.report import Reporter
 
 MOST_THREADS = 4
 BEAMS = 3
+PREVIEW_SECONDS = 15
 TOKENS_PER_SECOND = 12  # more than anyone says, so that a loop is cut short
 NO_SPEECH = 0.8  # past this chance that the sound is not speech, its words are dropped
 DOUBTFUL_SPEECH, UNLIKELY_WORDS = 0.6, -1.0  # and past this one too, if their mean log probability is this low
@@ -53,11 +54,21 @@ class Transcriber:
         except (RuntimeError, MemoryError) as error:
             raise ModelError(f"Whisper failed ({error}): free some memory, or choose a smaller model.") from error
 
+    def preview(self, samples: Samples, language_so_far: str = "") -> str:
+        """Rough words for the end of the sound, at a third of the cost."""
+        from faster_whisper.audio import pad_or_trim
+
+        samples = samples[-(PREVIEW_SECONDS - 1) * RATE :]
+        features = self._whisper.feature_extractor(samples)[..., :-1]
+        encoded = self._whisper.encode(pad_or_trim(features, PREVIEW_SECONDS * 100))
+        language = self._language or language_so_far or self._detect(encoded)[0]
+        return self._decode(encoded, language, len(samples) / RATE, beams=1)
+
     def _detect(self, encoded: Any) -> tuple[str, float]:
         token, chance = self._whisper.model.detect_language(encoded)[0][0]
         return token.strip("<|>"), chance
 
-    def _decode(self, encoded: Any, language: str, seconds: float) -> str:
+    def _decode(self, encoded: Any, language: str, seconds: float, beams: int = BEAMS) -> str:
         from faster_whisper.tokenizer import Tokenizer
         from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
 
@@ -68,7 +79,7 @@ class Transcriber:
             [result] = model.generate(
                 encoded,
                 [self._whisper.get_prompt(tokenizer, [], without_timestamps=True)],
-                beam_size=BEAMS,
+                beam_size=beams,
                 max_length=min(2 * most_tokens, self._whisper.max_length),  # half is kept for a prompt
                 no_repeat_ngram_size=banned_repeat,
                 suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
