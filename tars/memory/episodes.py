@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tars.dates import Period, now, with_zone
 from tars.errors import InputError, NotFoundError
-from tars.memory.intake import MAX_TURN, accept, accept_label
+from tars.memory.intake import MAX_LABEL, MAX_TURN, accept, accept_label
 from tars.memory.jobs import Jobs
 from tars.memory.ledger import LIST, Ledger, as_list
 from tars.memory.links import Links
@@ -101,6 +101,26 @@ class Episodes:
             updated = replace(episode, abstract=abstract, overview=overview, layers_from=built_from)
             if updated != episode:
                 self._ledger.put(updated)
+
+    def set_heading(self, episode_id: str, title: str, topics: Iterable[str]) -> None:
+        """What was made up from an episode's words. A title that was given stays."""
+        with self._ledger.transaction():
+            episode = self.require(episode_id)
+            title = episode.title if episode.is_titled else accept_label(title[:MAX_LABEL], "The title")
+            topics = filter(None, (accept_label(topic[:MAX_LABEL], "The topic") for topic in topics))
+            updated = replace(episode, title=title or episode.kind.capitalize(), topics=tuple(topics))
+            if updated != episode:
+                self._ledger.put(updated)
+
+    def retitle(self, episode_id: str, title: str) -> Episode:
+        """With an empty title, one is made up again."""
+        title = accept_label(title, "The title")
+        with self._ledger.transaction():
+            episode = replace(self.require(episode_id), title=title, is_titled=bool(title))
+            if title:
+                return self._ledger.put(episode)
+            self._jobs.queue("summarise", episode.id)
+            return self._ledger.put(episode.without_layers())
 
     def get(self, episode_id: str) -> Episode | None:
         return self._ledger.get(Episode, episode_id)

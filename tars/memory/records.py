@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, ClassVar, Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 EpisodeKind = Literal["chat", "meeting", "journal", "document"]
 Role = Literal["user", "assistant"]
@@ -73,6 +74,11 @@ class Episode(Record, frozen=True, kw_only=True):
     layers_from: str = ""  # a digest of what the two layers were built from
     is_titled: bool = False  # its title was given, so none is made up for it
     topics: tuple[str, ...] = ()
+
+    def without_layers(self) -> "Episode":
+        """Without all that was made from its words: the layers, the topics and a made-up title."""
+        title = self.title if self.is_titled else self.kind.capitalize()
+        return replace(self, title=title, topics=(), abstract="", overview="", layers_from="")
 
 
 class Turn(Record, frozen=True, kw_only=True):

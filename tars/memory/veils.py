@@ -45,5 +45,5 @@ class Veils:
         episodes = {self._ledger.put(turn).episode for turn in turns}
         # Their layers may hold the hidden words, so they go at once and are built again.
         for episode in self._ledger.get_many(Episode, episodes):
-            self._ledger.put(replace(episode, abstract="", overview="", layers_from=""))
+            self._ledger.put(episode.without_layers())
             self._jobs.queue("summarise", episode.id)
