@@ -14,17 +14,26 @@ from tars.errors import InputError
 from tars.memory.records import Episode
 from tars.speech.dictation import UNKNOWN_SPEAKER
 
-Sources = Literal["mic", "system", "both"]
+Sources = Literal["auto", "mic", "system", "both"]
 
 FAR_SIDE = "Others"
 
 
 def listen(
-    tars: Tars, companion: Companion, on_event: OnEvent, *, source: Sources = "mic", device: str = "", title: str = ""
+    tars: Tars,
+    companion: Companion,
+    on_event: OnEvent,
+    *,
+    source: Sources | None = None,
+    device: str | None = None,
+    title: str = "",
 ) -> Capture:
     """Start capturing a meeting, and return at once. A device that will not open is told of in `Done`."""
     if device and source == "system":
         raise InputError("--device chooses the microphone: leave it out, or use --source mic or both.")
+    source = source or tars.config.listen.source
+    source = "mic" if source == "auto" else source
+    device = tars.config.listen.device if device is None else device
     inputs = []
     if source != "system":
         # In a call the microphone is the user. Alone, it may be hearing a whole room.

@@ -23,8 +23,15 @@ class Level(Struct, frozen=True):
     loudness: float  # from 0 to 1
 
 
+class Preview(Struct, frozen=True):
+    """Rough words for what is being said. They replace the channel's last preview, and no text clears it."""
+
+    channel: Channel
+    text: str
+
+
 class Heard(Struct, frozen=True):
-    """A turn has been stored."""
+    """A turn has been stored: speech, a memo, or the mark of a gap, which has no speaker."""
 
     turn: Turn
 
@@ -40,7 +47,8 @@ class Done(Struct, frozen=True):
 
     episode: Episode | None  # None if the capture could not start
     problem: str = ""  # why it could not start, or why its sound still waits in the spool
+    reason: str = ""  # why it ended by itself
 
 
-Event = Listening | Level | Heard | Trouble | Done
+Event = Listening | Level | Preview | Heard | Trouble | Done
 OnEvent = Callable[[Event], None]

@@ -16,7 +16,8 @@ SECONDS_BETWEEN_TRIES = 1
 
 
 class Recorder:
-    def __init__(self, channel: Channel, source: Source, on_event: OnEvent) -> None:
+    def __init__(self, channel: Channel, source: Source, on_event: OnEvent, paused: threading.Event) -> None:
+        self._paused = paused
         self.channel = channel
         self.flowing = threading.Event()
         self._source = source
@@ -48,7 +49,7 @@ class Recorder:
             last_heard = time.monotonic()
             try:
                 for block in self._blocks:
-                    self._keep(spool, block)
+                    self._keep(spool, silence(len(block)) if self._paused.is_set() else block)
                     last_heard = time.monotonic()
                 return
             except AudioError as error:

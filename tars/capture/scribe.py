@@ -46,7 +46,8 @@ class Scribe:
         return episode
 
     def _store(self, channel: Channel, phrases: Iterable[Phrase]) -> None:
-        for text, start, end in phrases:
+        for phrase in phrases:
+            text, start, end = phrase.text, phrase.start, phrase.end
             new = NewTurn(text, self._spool.speakers[channel], start=start, end=end, ref=f"{channel}@{start}")
             [turn] = self._space.episodes.append(self._spool.episode_id, [new])
             self._on_event(Heard(turn))

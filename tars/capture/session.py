@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tars.audio.devices import Source
-from tars.capture.events import Channel, Done, Listening, OnEvent, Trouble
+from tars.capture.events import Channel, Done, Heard, Listening, OnEvent, Trouble
 from tars.capture.recorder import Recorder
 from tars.capture.scribe import Scribe
 from tars.capture.spool import Spool
 from tars.errors import TarsError
+from tars.memory.episodes import NewTurn
 from tars.memory.records import Episode
 from tars.memory.space import Space
 from tars.models.lazy import Lazy
@@ -39,8 +40,9 @@ class Capture:
         self._transcriber = transcriber
         self._on_event = on_event
         self._title = title
+        self._paused = threading.Event()
         self._speakers = {each.channel: each.speaker for each in inputs}
-        self._recorders = [Recorder(each.channel, each.source, on_event) for each in inputs]
+        self._recorders = [Recorder(each.channel, each.source, on_event, self._paused) for each in inputs]
         self._recording: list[threading.Thread] = []
         self._scribe: Scribe | None = None
         self._stopped = threading.Event()
@@ -62,6 +64,27 @@ class Capture:
     @property
     def is_stopped(self) -> bool:
         return self._stopped.is_set()
+
+    @property
+    def is_paused(self) -> bool:
+        return self._paused.is_set()
+
+    @property
+    def channels(self) -> list[Channel]:
+        return [recorder.channel for recorder in self._recorders]
+
+    def pause(self) -> None:
+        """Nothing is recorded until `resume`. The meeting's clock runs on."""
+        self._paused.set()
+
+    def resume(self) -> None:
+        self._paused.clear()
+
+    def memo(self, text: str) -> None:
+        """Store a line that the user typed. `Heard` follows."""
+        if self.episode:
+            new = NewTurn(text, "User", start=self.elapsed, end=self.elapsed, is_memo=True)
+            self._on_event(Heard(*self._space.episodes.append(self.episode.id, [new])))
 
     def start(self) -> None:
         self._thread.start()

@@ -71,6 +71,11 @@ class Spool:
                 file.flush()
                 os.fsync(file.fileno())
 
+    def append_silence(self, channel: Channel, count: int) -> None:
+        """It takes no room on most disks."""
+        with self._guarded(), self._path(channel).open("ab") as file:
+            file.truncate(file.tell() + count * BYTES_PER_SAMPLE)
+
     def seconds(self) -> float:
         with self._guarded():
             return max(self._path(channel).stat().st_size for channel in self.speakers) / BYTES_PER_SAMPLE / RATE
