@@ -1,0 +1,4 @@
+CREATE TABLE closings (
+    id TEXT PRIMARY KEY, action TEXT NOT NULL, turn TEXT NOT NULL, start INTEGER NOT NULL, "end" INTEGER NOT NULL,
+    time TEXT NOT NULL, settled INTEGER NOT NULL
+);

@@ -1,0 +1,147 @@
+"""Keeping up with a meeting while it runs: what was just missed, and what earlier meetings said on the subject."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from tars.config import UserConfig
+from tars.dates import spoken_date
+from tars.errors import InputError
+from tars.memory.records import Episode, Memory, Turn
+from tars.memory.space import Space
+from tars.recall.entries import Filter
+from tars.recall.hits import Hit
+from tars.recall.search import Recall
+from tars.recall.terms import fold
+from tars.extract.subjects import topic_terms
+from tars.text import clip, is_chinese, is_question, one_line, sentences
+from tars.tools.lines import sections
+
+# With no length given, it goes back to where the user last spoke, within these bounds.
+FEWEST_MINUTES, MOST_MINUTES = 5, 30
+MOST_ASKED = 5
+LINE_TOKENS = 70
+TURNS_IN_VIEW = 4
+CANDIDATES = 20
+# A note bears on the talk if they share two words, or one where recall is this sure of it too.
+SURE = 0.6
+UNNAMED = UserConfig(name="", aliases=())
+
+_REQUEST = re.compile(r"\b(?:can|could|would|will) you\b|\bplease\b|\byou(?:'ll)? need to\b|麻烦|请|你来|你去|你把")
+_PHRASES = {
+    "head": ("The last {minutes} min of {title}", "{title}：最近 {minutes} 分钟"),
+    "nothing": ("Nothing has been said yet.", "还没有人发言。"),
+    "asked": ("For you", "与你有关"),
+    "decision": ("Decided", "决定"),
+    "action": ("Actions", "待办"),
+    "question": ("Open questions", "未决问题"),
+    "other": ("Also noted", "其他要点"),
+    "gist": ("The gist", "大意"),
+    "due": ("due {day}", "截止 {iso}"),
+}
+
+
+class Missed(NamedTuple):
+    """The end of a meeting. Nothing in it is forgotten, or no longer true."""
+
+    episode: Episode
+    minutes: int
+    turns: list[Turn]
+    notes: list[Memory]
+    asked: list[Turn]  # the turns that ask something of the user
+
+
+def what_was_missed(space: Space, episode_id: str, minutes: float | None = None, user: UserConfig = UNNAMED) -> str:
+    """The last minutes of a meeting as plain text: what was asked of the user, the notes, and the gist."""
+    return missed_text(missed(space, episode_id, minutes, user), user)
+
+
+def missed(space: Space, episode_id: str, minutes: float | None, user: UserConfig) -> Missed:
+    if minutes is not None and not minutes > 0:
+        raise InputError("Say how many minutes to go back: more than 0.")
+    episode = space.episodes.require(episode_id)
+    said = [turn for turn in space.episodes.turns(episode.id) if turn.searchable and turn.current]
+    if not said:
+        return Missed(episode, 0, [], [], [])
+
+    def ago(turn: Turn) -> float:
+        return (said[-1].time - turn.time) / timedelta(minutes=1)
+
+    if minutes is None:
+        silent = min((ago(turn) for turn in said if user.is_called(turn.speaker)), default=MOST_MINUTES)
+        minutes = min(max(silent, FEWEST_MINUTES), MOST_MINUTES)
+    turns = [turn for turn in said if ago(turn) <= minutes]
+    ids = {turn.id for turn in turns}
+    notes = [
+        note
+        for note in space.memories.of_episode(episode.id)
+        if note.status in ("active", "done") and ids.intersection(note.evidence_turns)
+    ]
+    asked = [turn for turn in turns if not user.is_called(turn.speaker) and _asks_of(user, turn.current)]
+    return Missed(episode, max(round(min(minutes, ago(said[0]))), 1), turns, notes, asked[-MOST_ASKED:])
+
+
+def missed_text(found: Missed, user: UserConfig, like: str = "") -> str:
+    """In the language of `like`, or else of the meeting."""
+    from tars.extract.layers import Contents, local_layers
+
+    language = is_chinese(like or " ".join(turn.current for turn in found.turns[-TURNS_IN_VIEW:]))
+    say = {name: both[language] for name, both in _PHRASES.items()}
+    if not found.turns:
+        return say["nothing"]
+
+    def note_line(note: Memory) -> str:
+        due = f" ({say['due'].format(day=spoken_date(note.due), iso=note.due)})" if note.due else ""
+        return f"- {clip(one_line(note.text), LINE_TOKENS)}{due}"
+
+    parts = {"asked": [f"- {_quoted(turn)}" for turn in found.asked]}
+    parts |= {name: [] for name in ("decision", "action", "question", "other")}
+    for note in found.notes:
+        is_theirs = note.kind == "action" and user.is_called(note.owner)
+        parts["asked" if is_theirs else note.kind if note.kind in parts else "other"].append(note_line(note))
+    shown = {turn.id for turn in found.asked} | {id for note in found.notes for id in note.evidence_turns}
+    if rest := [turn for turn in found.turns if turn.id not in shown]:
+        parts["gist"] = [local_layers(Contents(found.episode, rest, []))[0]]
+    head = say["head"].format(minutes=found.minutes, title=found.episode.title)
+    return sections(head, *((say[name], lines) for name, lines in parts.items()))
+
+
+def related_notes(recall: Recall, space: Space, episode_id: str, limit: int = 3) -> list[Hit]:
+    """Earlier meetings' current notes on what is being said now. It waits for no model and writes nothing."""
+    talk = " ".join(clip(turn.current, 100) for turn in space.episodes.last_turns(episode_id, TURNS_IN_VIEW))
+    subjects = topic_terms(talk, space.episodes.participants(episode_id))
+    if not subjects:
+        return []
+    own = [note.id for note in space.memories.of_episode(episode_id)]
+    hits = recall.search(talk, Filter(type="memory"), limit=CANDIDATES, without=own, patience=0).hits
+    began, spaces = space.episodes.require(episode_id).time, recall.spaces()
+    meetings = {
+        episode.id
+        for each in spaces
+        for episode in each.ledger.get_many(Episode, {hit.episode for hit in hits if hit.episode})
+        if episode.kind == "meeting" and episode.time <= began and episode.id != episode_id
+    }
+    return [
+        hit
+        for hit in hits
+        if hit.episode in meetings
+        and hit.status == "active"
+        and len(subjects & topic_terms(hit.text)) >= (1 if hit.score >= SURE else 2)
+    ][:limit]
+
+
+def _asks_of(user: UserConfig, text: str) -> bool:
+    names = _spoken_names([user.name, *user.aliases])
+    folded = fold(text)
+    is_named = any(re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", folded) for name in names)
+    return is_named and (bool(_REQUEST.search(folded)) or any(is_question(text[a:b]) for a, b in sentences(text)))
+
+
+def _spoken_names(names: Sequence[str]) -> set[str]:
+    return {fold(name).partition(" ")[0] for name in names if name.strip()}
+
+
+def _quoted(turn: Turn) -> str:
+    text = clip(one_line(turn.current), LINE_TOKENS)
+    return f"{turn.speaker}: {text}" if turn.speaker else text
