@@ -65,10 +65,10 @@ def _models(tars: Tars) -> Iterator[Finding]:
 
 
 def _microphone() -> Finding:
-    from tars.audio.devices import input_names
+    from tars.audio.devices import inputs
 
     try:
-        names = input_names()
+        names = [each.name for each in inputs()]
     except TarsError as error:
         return Finding("microphone", "note", str(error))
     if not names:

@@ -1,28 +1,22 @@
-"""Microphones and system audio."""
+"""Microphones and system audio.
 
-import os
-import subprocess
-import sys
+Both follow the system's default when it changes, as when a headset is plugged in. Give either an `on_change`, and it
+is called, on the thread that reads the sound, with a sentence to show as a warning.
+"""
+
 import threading
-from collections.abc import Iterator, Mapping
-from typing import IO, Protocol, cast
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Protocol
 
-import msgspec
-
-from tars.audio import portaudio
-from tars.audio.samples import Converter, Samples
+from tars.audio.child import Child, ask
+from tars.audio.holder.protocol import BLOCKS_PER_SECOND, OUTDATED, Held
+from tars.audio.holder.protocol import Input as Input
+from tars.audio.samples import RATE, Converter, Samples, silence
 from tars.errors import AudioError
 
-NO_PORTAUDIO = (
-    "Listening needs the PortAudio library: install it (`sudo apt install libportaudio2` on Debian and Ubuntu), "
-    "or use `tars import` on a recording."
-)
-NO_MICROPHONE = "No microphone was found: plug one in, or use `tars import` on a recording."
-NO_MONITOR = (
-    "System audio needs PulseAudio or PipeWire on Linux, with ALSA's pulse plugin (libasound2-plugins): "
-    "use the microphone, or name a loopback device with --device."
-)
-NO_ANSWER = "The sound system does not answer: restart it, then listen again."
+OnChange = Callable[[str], None]
 
 
 class Source(Protocol):
@@ -37,100 +31,115 @@ class Source(Protocol):
         """Any thread may call. What was already heard is still delivered."""
 
 
-class _Reply(msgspec.Struct):
-    problem: str = ""
-    cause: str = ""
-    inputs: list[str] = []
-    name: str = ""
-    rate: int = 0
-    channels: int = 0
+class Device(ABC):
+    """A Source that is held by a child process, and by a new one each time that it moves to other hardware."""
 
-
-class Microphone:
-    def __init__(self, device: str = "") -> None:
-        """`device` is a name, part of one, or a place in `input_names`. Empty is the system's default."""
-        self.name = f"the microphone {device!r}" if device else "the default microphone"
-        self._device = device
-        self._environment: dict[str, str] = {}
+    def __init__(self, name: str, on_change: OnChange | None) -> None:
+        self.name = name
+        self.held: Held | None = None  # the hardware that it was last opened on
+        self._on_change = on_change
         self._stopped = threading.Event()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
 
     def open(self) -> Iterator[Samples]:
-        self._process = process = _spawn([self._device], self._environment)
-        if self._stopped.is_set():
-            self.stop()
-        reply = _read_reply(process)
-        if reply.problem:
-            with process:
-                raise AudioError(self._explain(reply))
-        return self._blocks(process, reply.rate, reply.channels)
+        return self._blocks(*self._start())
 
     def stop(self) -> None:
         self._stopped.set()
-        if self._process and self._process.stdin:
-            self._process.stdin.close()
+        if self._child:
+            self._child.input.close()
 
-    def _blocks(self, process: "subprocess.Popen[bytes]", rate: int, channels: int) -> Iterator[Samples]:
-        converter = Converter()
-        size = rate // portaudio.BLOCKS_PER_SECOND * channels * 2
-        with process:
-            while len(pcm := cast(IO[bytes], process.stdout).read(size)) == size:
-                yield converter.convert_pcm(pcm, rate, channels)
-        if not self._stopped.is_set():
-            raise AudioError(f"Sound from {self.name} has stopped: check the device, and TARS will carry on.")
+    @abstractmethod
+    def _command(self) -> list[str]: ...
 
-    def _explain(self, reply: _Reply) -> str:
-        if reply.problem == "refused":
-            return (
-                f"Cannot open {reply.name!r} ({reply.cause}): close what is using it, or choose another with --device."
-            )
-        if reply.problem != "not-found":
-            return _explain_system(reply)
-        if not reply.inputs:
-            return NO_MICROPHONE
-        choices = ", ".join(f"{place} ({name})" for place, name in enumerate(reply.inputs, 1))
-        wanted = f"input {self._device!r}" if self._device else "default input"
-        return f"There is no {wanted}: give --device one of {choices}."
+    @abstractmethod
+    def _moved(self, old: Held, new: Held) -> str:
+        """What to tell the user, or AudioError if `new` will not do."""
 
+    def _start(self) -> tuple[Child, Held]:
+        self._child = child = Child(*self._command())
+        if self._stopped.is_set():
+            self.stop()
+        held = child.held()
+        if self.held and held.id != self.held.id:
+            try:
+                message = self._moved(self.held, held)
+            except AudioError:
+                child.close()
+                raise
+            if self._on_change:
+                self._on_change(message)
+        self.held = held
+        return child, held
 
-class SystemAudio(Microphone):
-    """What the loudspeakers play, from the sound server's monitor of them."""
-
-    def __init__(self) -> None:
-        super().__init__("pulse")
-        self.name = "system audio"
-        self._environment = {"PULSE_SOURCE": "@DEFAULT_MONITOR@"}
-
-    def _explain(self, reply: _Reply) -> str:
-        return NO_MONITOR if reply.problem in ("not-found", "refused") else _explain_system(reply)
-
-
-def input_names() -> list[str]:
-    """The inputs that are there at this moment."""
-    with _spawn([], {}) as process:
-        reply = _read_reply(process)
-    if reply.problem:
-        raise AudioError(_explain_system(reply))
-    return reply.inputs
+    def _blocks(self, child: Child, held: Held) -> Iterator[Samples]:
+        while True:
+            converter, last_heard = Converter(), time.monotonic()
+            size = held.rate // BLOCKS_PER_SECOND * held.channels * 2
+            try:
+                while pcm := child.output.read(size):
+                    if len(pcm) == size:
+                        last_heard = time.monotonic()
+                        yield converter.convert_pcm(pcm, held.rate, held.channels)
+            finally:
+                status = child.close()
+            if self._stopped.is_set():
+                return
+            if status != OUTDATED:
+                raise AudioError(f"Sound from {self.name} has stopped: check the device, and TARS will carry on.")
+            child, held = self._start()
+            yield silence(round((time.monotonic() - last_heard) * RATE))  # so that later words have their true times
 
 
-def _explain_system(reply: _Reply) -> str:
-    return NO_PORTAUDIO if reply.problem == "no-portaudio" else NO_ANSWER
+class Microphone(Device):
+    def __init__(self, device: str = "", on_change: OnChange | None = None) -> None:
+        """`device` is an id, a name, part of one, or a place in `inputs`. Empty is the system's default."""
+        super().__init__(f"the microphone {device!r}" if device else "the default microphone", on_change)
+        self._device = device
+
+    def _command(self) -> list[str]:
+        if self._device and self.held:  # by now "2" or "USB" may mean another
+            return ["again", self.held.id, self.held.name]
+        return ["microphone", self._device]
+
+    def _moved(self, old: Held, new: Held) -> str:
+        if new.hears_output:  # a sound server's last resort, which would put the others' words in the user's mouth
+            raise AudioError(f"The microphone {old.name!r} is gone: plug one in, and TARS will carry on.")
+        return f"The microphone is now {new.name!r}."
 
 
-def _spawn(arguments: list[str], environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", portaudio.__file__, *arguments],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, **environment},
-        start_new_session=True,  # Ctrl-C is for TARS, which then lets the last words through
-    )
+class SystemAudio(Device):
+    """What the computer plays."""
+
+    def __init__(self, on_change: OnChange | None = None) -> None:
+        super().__init__("system audio", on_change)
+
+    def _command(self) -> list[str]:
+        return ["system"]
+
+    def _moved(self, old: Held, new: Held) -> str:
+        return f"System audio now comes from {new.name!r}."
 
 
-def _read_reply(process: "subprocess.Popen[bytes]") -> _Reply:
+def system_audio(on_change: OnChange | None = None) -> Device:
+    """What the computer plays, by whichever means this system has."""
+    return SystemAudio(on_change)
+
+
+def inputs() -> list[Input]:
+    """The microphones that are there at this moment."""
+    return ask("inputs").inputs
+
+
+def output_name() -> str:
+    """What system audio would be heard from. If it cannot be, an AudioError that says what to set up."""
+    return ask("output").output
+
+
+def can_hear_system() -> bool:
+    """Records nothing, but starts a process: keep it off the screen's thread."""
     try:
-        return msgspec.json.decode(cast(IO[bytes], process.stdout).readline(), type=_Reply)
-    except msgspec.DecodeError:
-        return _Reply(problem="no-answer")
+        output_name()
+    except AudioError:
+        return False
+    return True

@@ -35,7 +35,9 @@ def loudness(samples: Samples) -> float:
 class Converter:
     """Turns a stream of frames in any format, even one that changes on the way, into Samples."""
 
-    def __init__(self) -> None:
+    def __init__(self, rate: int = RATE) -> None:
+        """Another `rate` is for a device to play."""
+        self._rate = rate
         self._resampler: AudioResampler | None = None
         self._format: tuple[str, str, int] | None = None
 
@@ -44,7 +46,7 @@ class Converter:
 
         format = (frame.format.name, frame.layout.name, frame.sample_rate)
         if not self._resampler or format != self._format:
-            self._resampler, self._format = AudioResampler("s16", "mono", RATE), format
+            self._resampler, self._format = AudioResampler("s16", "mono", self._rate), format
         frame.pts = None
         return from_pcm(b"".join(each.to_ndarray().tobytes() for each in self._resampler.resample(frame)))
 

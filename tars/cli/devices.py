@@ -5,6 +5,6 @@ from tars.cli.common import show
 
 def devices() -> None:
     """List the microphones."""
-    from tars.audio.devices import input_names
+    from tars.audio.devices import inputs
 
-    show("\n".join(input_names()))
+    show("\n".join(each.name for each in inputs()))

@@ -1,7 +1,9 @@
+import os
+
 import numpy as np
 import pytest
 
-from tars.audio.devices import Microphone, SystemAudio, input_names
+from tars.audio.devices import Microphone, SystemAudio, inputs
 from tars.errors import AudioError
 
 ONLY_48_KHZ_STEREO = """
@@ -25,7 +27,7 @@ def query_devices(): return []
 @pytest.fixture
 def sounddevice_is(tmp_path, monkeypatch):
     """Stands in for hardware that a virtual sound server cannot be."""
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     return (tmp_path / "sounddevice.py").write_text
 
 
@@ -57,4 +59,4 @@ def test_what_is_missing_is_named(sounddevice_is, library, source, sentence):
 
 
 def test_inputs_are_listed(virtual_audio):
-    assert "pulse" in input_names()
+    assert [(each.id, each.is_default) for each in inputs()] == [("microphone", True)]
