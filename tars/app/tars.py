@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from tars.models.shelf import Shelf
     from tars.models.store import ModelStore
     from tars.speech.transcriber import Transcriber
+    from tars.speech.voiceprint import VoiceModel
 
 # The patience of a server or a screen: a cached model loads within it, and a download does not hold up a search.
 BRIEFLY = 3.0
@@ -79,3 +80,9 @@ class Tars:
         from tars.speech.transcriber import lazy_transcriber
 
         return lazy_transcriber(self.config.speech, self.store, self.reporter)
+
+    @cached_property
+    def voice_model(self) -> "Lazy[VoiceModel]":
+        from tars.speech.voiceprint import lazy_voice_model
+
+        return lazy_voice_model(self.config.speech.speaker_model, self.store, self.reporter)

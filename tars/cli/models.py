@@ -7,7 +7,7 @@ import typer
 
 from tars.app.tars import Tars
 from tars.cli.common import GlobalOption, JsonOption, PersonaOption, open_home, show, show_json, tell
-from tars.errors import InputError
+from tars.errors import InputError, ModelError
 from tars.personas import DEFAULT_PERSONA
 
 if TYPE_CHECKING:
@@ -52,15 +52,21 @@ def fetch(
     with open_home(use_global) as tars:
         wanted = [_named(tars, name) for name in names] if names else models_in_use(tars.config)
         for model in wanted:
-            tars.store.fetch(model)
-            tell(f"{model.name} is ready.")
+            try:
+                tars.store.fetch(model)
+            except ModelError as error:
+                if names or model.purpose != "speakers":
+                    raise
+                tell(f"{error} Until then, voices are not told apart.")
+            else:
+                tell(f"{model.name} is ready.")
         if as_json:
             show_json(_describe(tars, wanted))
 
 
 @app.command()
 def install(
-    folder: Annotated[Path, typer.Argument(help="A publisher's safetensors, or a CTranslate2 model.")],
+    folder: Annotated[Path, typer.Argument(help="A publisher's safetensors, a CTranslate2 model, or an ONNX file.")],
     name: Annotated[str, typer.Option("--as", metavar="NAME", help="Which model it is, if TARS cannot tell.")] = "",
     persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
@@ -104,8 +110,12 @@ def _describe(tars: Tars, listed: "list[Model]") -> list[dict[str, object]]:
             "in_use": model in in_use,
             "installed": store.has(model),
             "download_mb": model.megabytes,
-            "disk_mb": round(sum(file.stat().st_size for file in store.folder(model).glob("*")) / 1e6),
+            "disk_mb": _megabytes(store.folder(model)),
             "path": str(store.folder(model)),
         }
         for model in listed
     ]
+
+
+def _megabytes(path: Path) -> int:
+    return round(sum(file.stat().st_size for file in ([path] if path.is_file() else path.glob("*"))) / 1e6)

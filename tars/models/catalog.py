@@ -9,7 +9,7 @@ from tars.config import Config
 from tars.errors import ModelError
 from tars.models.bert import convert_bert
 from tars.models.embedder import is_remote
-from tars.models.store import Model
+from tars.models.store import ONNX_FILE, Model, copy_onnx, onnx_in
 from tars.models.whisper import WHISPER_FILES, convert_whisper
 
 CORES_FOR_SMALL = 4  # with fewer, small falls behind live speech
@@ -29,7 +29,17 @@ WHISPERS = (
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 EMBEDDER = Model(DEFAULT_EMBEDDER, "search and notes", convert_bert, megabytes=480, alias="embedder")
 RERANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "recall --deep", convert_bert, megabytes=92, alias="reranker")
-KNOWN = (*WHISPERS, EMBEDDER, RERANKER)
+# CAM++ is several times cheaper than a ResNet of like accuracy. Its "LM" version is tuned for longer speech than a turn.
+SPEAKERS = Model(
+    "Wespeaker/wespeaker-voxceleb-campplus",
+    "speakers",
+    copy_onnx,
+    ("voxceleb_CAM++.onnx",),
+    megabytes=29,
+    alias="speakers",
+    is_onnx=True,
+)
+KNOWN = (*WHISPERS, EMBEDDER, RERANKER, SPEAKERS)
 
 
 def known_model(name: str, among: Iterable[Model]) -> Model | None:
@@ -48,16 +58,25 @@ def encoder_model(name: str, purpose: str) -> Model:
     return EMBEDDER if name == EMBEDDER.name else Model(name, purpose, convert_bert)
 
 
+def speaker_model(name: str) -> Model | None:
+    """`name` is "auto", a hub name, a folder or an ONNX file. Empty is none."""
+    if name in ("auto", SPEAKERS.name):
+        return SPEAKERS
+    return Model(name, "speakers", copy_onnx, (ONNX_FILE, f"onnx/{ONNX_FILE}"), is_onnx=True) if name else None
+
+
 def models_in_use(config: Config) -> list[Model]:
     """Those that these settings need on this machine."""
     models = [speech_model(config.speech.model), EMBEDDER]
     if config.embedding.model != DEFAULT_EMBEDDER and not is_remote(config.embedding):
         models.append(encoder_model(config.embedding.model, "search"))
-    return models
+    return [*models, *filter(None, [speaker_model(config.speech.speaker_model)])]
 
 
 def recognise(folder: Path) -> Model:
     """The known model that a folder holds, going by its name or by the name in its config.json."""
+    if folder.suffix == ".onnx" and folder.is_file():
+        return SPEAKERS
     if not folder.is_dir():
         raise ModelError(f"There is no folder {folder}: give the one that holds the model's files.")
     try:
@@ -68,5 +87,7 @@ def recognise(folder: Path) -> Model:
         ending = model.name.partition("/")[2]
         if folder.resolve().name.endswith(ending) or folder.name == model.alias or published_as == model.name:
             return model
+    if onnx_in(folder) and not (folder / "tokenizer.json").exists():  # a model of text may come with ONNX too
+        return SPEAKERS
     aliases = ", ".join(model.alias for model in KNOWN)
     raise ModelError(f"Cannot tell which model {folder} holds: add --as with one of {aliases}.")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Self
 
 from tars.errors import ModelError
@@ -41,6 +41,21 @@ def locate(repository: str, name: str) -> RemoteFile | None:
     return RemoteFile(repository, name, url, found.size or 0, found.etag or "")
 
 
+def names(repository: str) -> list[str]:
+    """The files in a repository, or none if the hub will not list them."""
+    from huggingface_hub import HfApi
+    from huggingface_hub.errors import HfHubHTTPError
+
+    with _explained(repository):
+        try:
+            found = HfApi().model_info(repository, timeout=SECONDS_TO_WAIT_FOR_THE_HUB)
+        except HfHubHTTPError as error:
+            if error.response.status_code in NOT_SERVED:
+                return []
+            raise
+    return [file.rfilename for file in found.siblings or ()]
+
+
 def download(files: Sequence[RemoteFile], target: Path, progress: Callable[[int, int], None]) -> None:
     """`progress` is told the bytes that are here and the bytes in all."""
     total = sum(file.size for file in files)
@@ -53,7 +68,7 @@ def download(files: Sequence[RemoteFile], target: Path, progress: Callable[[int,
     try:
         for file in files:
             with _explained(file.repository):
-                _download(file, target / file.name, advance)
+                _download(file, target / PurePosixPath(file.name).name, advance)
             before += file.size
     finally:
         progress(total, total)

@@ -6,7 +6,7 @@ from tars.errors import InputError, ModelError
 def test_a_model_is_installed_from_a_folder_and_listed(cli, no_models, home, tmp_path):
     home.config.write_text('[speech]\nmodel = "tiny"\n')
     rows = cli("models", "--json")
-    assert [row["name"] for row in rows if row["in_use"]] == ["tiny", "embedder"]
+    assert [row["name"] for row in rows if row["in_use"]] == ["tiny", "embedder", "speakers"]
     assert all(row["download_mb"] and not row["installed"] for row in rows)
     with pytest.raises(ModelError, match="tars models install"):
         cli("models", "fetch")
