@@ -29,7 +29,7 @@ WHISPERS = (
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 EMBEDDER = Model(DEFAULT_EMBEDDER, "search and notes", convert_bert, megabytes=480, alias="embedder")
 RERANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "recall --deep", convert_bert, megabytes=92, alias="reranker")
-# CAM++ is several times cheaper than a ResNet of like accuracy. Its "LM" version is tuned for longer speech than a turn.
+# CAM++ is much cheaper than a ResNet of like accuracy. Its "LM" version is tuned for longer speech than a turn.
 SPEAKERS = Model(
     "Wespeaker/wespeaker-voxceleb-campplus",
     "speakers",

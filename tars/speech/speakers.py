@@ -20,7 +20,7 @@ RECOGNISED = 0.55  # the likeness that gives a voice a known name; a wrong name 
 
 
 class Speakers:
-    """All that it knows is in the ledger, so it outlasts a crash, serves any channel, and sees a name given meanwhile."""
+    """All that it knows is in the ledger: it outlasts a crash, serves any channel, and sees a renaming."""
 
     def __init__(
         self, space: Space, episode_id: str, model: Lazy[VoiceModel], *, patience: float | None = SECONDS_TO_LOAD
@@ -131,7 +131,7 @@ def _by_turn(turns: Iterable[Turn], prints: Sequence[Print]) -> dict[str, Print]
             continue
         shared = np.minimum(ends, turn.end) - np.maximum(starts, turn.start)
         overlaps = shared / (np.maximum(ends, turn.end) - np.minimum(starts, turn.start))
-        for at in sorted(np.flatnonzero(overlaps > 0.5), key=lambda at: overlaps[at]):
+        for at in sorted(map(int, np.flatnonzero(overlaps > 0.5)), key=lambda at: overlaps[at]):
             # The voice may have been named while Whisper was still busy with this turn.
             if prints[at].label == turn.speaker or (prints[at].is_named and is_unnamed(turn.speaker)):
                 found[turn.id] = prints[at]

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from tars.config import UserConfig
 from tars.dates import spoken_date
 from tars.errors import InputError
+from tars.extract.subjects import topic_terms
 from tars.memory.records import Episode, Memory, Turn
 from tars.memory.space import Space
 from tars.recall.entries import Filter
 from tars.recall.hits import Hit
 from tars.recall.search import Recall
 from tars.recall.terms import fold
-from tars.extract.subjects import topic_terms
 from tars.text import clip, is_chinese, is_question, one_line, sentences
 from tars.tools.lines import sections
 
