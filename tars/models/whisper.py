@@ -31,7 +31,7 @@ def convert_whisper(source: Path, target: Path) -> None:
     generation = json.loads((source / "generation_config.json").read_bytes())
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    spec.config.alignment_heads = generation.get("alignment_heads", [])
+    spec.config.alignment_heads = generation.get("alignment_heads") or _upper_heads(config)
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
     spec.register_vocabulary(_vocabulary(source / "tokenizer.json", config["vocab_size"]))
     spec.validate()
@@ -71,6 +71,12 @@ def _fill(spec: Any, weights: dict[str, Any]) -> None:
     fill_linear(spec.encoder.conv1, "encoder.conv1")
     fill_linear(spec.encoder.conv2, "encoder.conv2")
     spec.decoder.embeddings.weight = spec.decoder.projection.weight = weights["decoder.embed_tokens.weight"]
+
+
+def _upper_heads(config: dict[str, Any]) -> list[tuple[int, int]]:
+    """Where the publisher does not say which heads follow the sound, those of the later layers do on average."""
+    layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
+    return [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
 
 
 def _vocabulary(tokenizer: Path, size: int) -> list[str]:

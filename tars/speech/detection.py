@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -88,6 +88,12 @@ class VoiceDetector:
         yield from self._cut(max(len(self._speech) - self._quiet + TAIL, 0))
         self._lead.extend(self._speech)
         self._speech, self._quiet = [], 0
+
+    def read(self, blocks: Iterable[Samples]) -> Iterator[Utterance]:
+        """Those of all the rest of the stream."""
+        for block in blocks:
+            yield from self.feed(block)
+        yield from self.finish()
 
     def _voice_at(self, place: int) -> float:
         frame = self._speech[place]

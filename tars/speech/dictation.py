@@ -6,7 +6,8 @@ from typing import Any
 
 from tars.audio.samples import Samples
 from tars.speech.detection import Utterance, VoiceDetector
-from tars.speech.transcriber import Transcriber
+from tars.speech.packing import packs
+from tars.speech.transcriber import Transcriber, Transcript
 from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
 
 UNKNOWN_SPEAKER = "Speaker"
@@ -58,12 +59,27 @@ class Dictation:
     def preview(self) -> str:
         """Rough words for the utterance under way, or none."""
         samples = self._detector.under_way()
-        return self._vocabulary.respell(self._transcriber.preview(samples, self._language)) if len(samples) else ""
+        return self._transcriber.preview(samples, self._language, self._vocabulary) if len(samples) else ""
+
+    def read(self, blocks: Iterable[Samples]) -> Iterator[Phrase]:
+        """All the rest of the stream. Quicker than `feed`, since words wait until they fill Whisper's window."""
+        for pack in packs(self._parts(self._detector.read(blocks))):
+            sounds = [utterance.samples for utterance in pack]
+            shared = self._transcriber.transcribe_together(sounds, self._vocabulary) if len(pack) > 1 else [None]
+            for utterance, transcript in zip(pack, shared, strict=True):
+                yield from self._phrase(utterance, transcript or self._alone(utterance))
 
     def _phrases(self, utterances: Iterable[Utterance]) -> Iterator[Phrase]:
-        for utterance in (part for whole in utterances for part in self._split(whole)):
-            text, language = self._transcriber.transcribe(utterance.samples, self._language)
-            if text:
-                self._language = language
-                start, end = round(utterance.start, 3), round(utterance.end, 3)
-                yield Phrase(self._vocabulary.respell(text), start, end, utterance.speaker)
+        for utterance in self._parts(utterances):
+            yield from self._phrase(utterance, self._alone(utterance))
+
+    def _parts(self, utterances: Iterable[Utterance]) -> Iterator[Utterance]:
+        return (part for whole in utterances for part in self._split(whole))
+
+    def _alone(self, utterance: Utterance) -> Transcript:
+        return self._transcriber.transcribe(utterance.samples, self._language, self._vocabulary)
+
+    def _phrase(self, utterance: Utterance, transcript: Transcript) -> Iterator[Phrase]:
+        if transcript.text:
+            self._language = transcript.language
+            yield Phrase(transcript.text, round(utterance.start, 3), round(utterance.end, 3), utterance.speaker)

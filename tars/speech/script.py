@@ -13,7 +13,11 @@ TRADITIONAL_LOCALE = re.compile(r"(zh|yue)[_-](hant|tw|hk|mo)", re.IGNORECASE)
 
 
 def in_script(text: str, script: Script) -> str:
-    return str(_converter(script).convert(text)) if HAN.search(text) else text
+    if not HAN.search(text):
+        return text
+    # Taiwan's forms are the ones in everyday use. The way back is safe only from text that is all in them.
+    traditional: str = _converter("s2tw").convert(text)
+    return traditional if script == "traditional" else str(_converter("tw2s").convert(traditional))
 
 
 def script_of(writings: Iterable[str]) -> Script:
@@ -26,8 +30,7 @@ def script_of(writings: Iterable[str]) -> Script:
 
 
 @cache
-def _converter(script: Script) -> Any:
-    from opencc import OpenCC  # type: ignore[import-untyped]
+def _converter(name: str) -> Any:
+    from opencc import OpenCC
 
-    # Taiwan's forms are the ones in everyday use; plain "s2t" gives archaic ones, such as 喫 for 吃.
-    return OpenCC("t2s" if script == "simplified" else "s2tw")
+    return OpenCC(name)

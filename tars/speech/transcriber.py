@@ -1,21 +1,28 @@
-"""Whisper, one utterance at a time."""
+"""Whisper's words for an utterance, and the checks that keep it from making any up."""
 
-import os
+import zlib
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from tars.audio.samples import RATE, Samples
 from tars.config import SpeechConfig
 from tars.errors import ConfigError, ModelError
-from tars.models.catalog import speech_model
+from tars.models.catalog import CORES_FOR_SMALL, WHISPERS, speech_model
+from tars.models.hardware import usable_cores
 from tars.models.lazy import Lazy
 from tars.models.store import ModelStore
 from tars.report import Reporter
+from tars.speech.engine import Engine
+from tars.speech.packing import deal, is_whole
+from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
+from tars.speech.window import Reading, Window
 
-MOST_THREADS = 4
 BEAMS = 3
 PREVIEW_SECONDS = 15
-TOKENS_PER_SECOND = 12  # more than anyone says, so that a loop is cut short
 NO_SPEECH = 0.8  # past this chance that the sound is not speech, its words are dropped
 DOUBTFUL_SPEECH, UNLIKELY_WORDS = 0.6, -1.0  # and past this one too, if their mean log probability is this low
 LOOPING = 2.4  # text that compresses better than this is repeating itself
@@ -29,70 +36,113 @@ class Transcript(NamedTuple):
 
 
 class Transcriber:
-    def __init__(self, folder: Path, language: str = "") -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        from faster_whisper import WhisperModel
-
-        threads = min(os.cpu_count() or 1, MOST_THREADS)
-        try:
-            self._whisper = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
-        except Exception as error:  # the native loaders raise all sorts for a damaged file
-            raise ModelError(f"The speech model in {folder} would not load ({error}): get it again.") from error
-        if language and language not in self._whisper.supported_languages:
+    def __init__(self, engine: Engine, language: str = "") -> None:
+        known = engine.run(lambda whisper: whisper.supported_languages)
+        if language and language not in known:
             raise ConfigError(f'The speech model does not know {language!r}: set speech.language to a code like "en".')
-        self._language = language if self._whisper.model.is_multilingual else "en"
+        self.engine = engine
+        self._language = known[0] if len(known) == 1 else language
 
-    def transcribe(self, samples: Samples, language_so_far: str = "") -> Transcript:
-        """Up to 30 seconds of speech. One pass of the encoder serves both the language and the words."""
-        from faster_whisper.audio import pad_or_trim
+    def transcribe(
+        self, samples: Samples, language_so_far: str = "", vocabulary: Vocabulary = NO_VOCABULARY
+    ) -> Transcript:
+        """Up to 30 seconds of speech."""
 
-        try:
-            encoded = self._whisper.encode(pad_or_trim(self._whisper.feature_extractor(samples)[..., :-1]))
-            guess, chance = (self._language, 1.0) if self._language else self._detect(encoded)
-            language = guess if chance >= SURE_OF_LANGUAGE else language_so_far
-            return Transcript(self._decode(encoded, language or guess, len(samples) / RATE), language)
-        except (RuntimeError, MemoryError) as error:
-            raise ModelError(f"Whisper failed ({error}): free some memory, or choose a smaller model.") from error
+        def work(whisper: Any) -> Transcript:
+            window = Window(whisper, samples)
+            language, is_sure = self._language_of(window, language_so_far)
+            reading = _read(window, language, vocabulary, BEAMS)
+            text = _written(whisper, reading.text, language, vocabulary) if _is_speech(reading) else ""
+            return Transcript(text, language if is_sure else language_so_far)
 
-    def preview(self, samples: Samples, language_so_far: str = "") -> str:
-        """Rough words for the end of the sound, at a third of the cost."""
-        from faster_whisper.audio import pad_or_trim
+        return self.engine.run(work)
 
-        samples = samples[-(PREVIEW_SECONDS - 1) * RATE :]
-        features = self._whisper.feature_extractor(samples)[..., :-1]
-        encoded = self._whisper.encode(pad_or_trim(features, PREVIEW_SECONDS * 100))
-        language = self._language or language_so_far or self._detect(encoded)[0]
-        return self._decode(encoded, language, len(samples) / RATE, beams=1)
+    def transcribe_together(
+        self, parts: Sequence[Samples], vocabulary: Vocabulary = NO_VOCABULARY
+    ) -> list[Transcript | None]:
+        """Utterances that fill one window between them, for the cost of one. None for each that needs its own."""
 
-    def _detect(self, encoded: Any) -> tuple[str, float]:
-        token, chance = self._whisper.model.detect_language(encoded)[0][0]
-        return token.strip("<|>"), chance
+        def work(whisper: Any) -> list[Transcript | None]:
+            window = Window(whisper, np.concatenate(parts))
+            language, is_sure = self._language_of(window, "")
+            if not is_sure or not _is_speech(reading := _read(window, language, vocabulary, BEAMS)):
+                return [None] * len(parts)
+            lengths = [len(part) / RATE for part in parts]
+            return [
+                Transcript(_written(whisper, "".join(word.text for word in words), language, vocabulary), language)
+                if is_whole(words, seconds)
+                else None
+                for words, seconds in zip(deal(window.words(language, reading), lengths), lengths, strict=True)
+            ]
 
-    def _decode(self, encoded: Any, language: str, seconds: float, beams: int = BEAMS) -> str:
-        from faster_whisper.tokenizer import Tokenizer
-        from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
+        return self.engine.run(work)
 
-        model = self._whisper.model
-        tokenizer = Tokenizer(self._whisper.hf_tokenizer, model.is_multilingual, task="transcribe", language=language)
-        most_tokens = int(TOKENS_PER_SECOND * (seconds + 1))
-        for banned_repeat in (0, 3):
-            [result] = model.generate(
-                encoded,
-                [self._whisper.get_prompt(tokenizer, [], without_timestamps=True)],
-                beam_size=beams,
-                max_length=min(2 * most_tokens, self._whisper.max_length),  # half is kept for a prompt
-                no_repeat_ngram_size=banned_repeat,
-                suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
-                return_scores=True,
-                return_no_speech_prob=True,
-            )
-            text: str = tokenizer.decode(result.sequences_ids[0]).strip()
-            if get_compression_ratio(text) <= LOOPING:
-                break
-        limit = DOUBTFUL_SPEECH if result.scores[0] < UNLIKELY_WORDS else NO_SPEECH
-        return text if result.no_speech_prob <= limit and any(map(str.isalnum, text)) else ""
+    def preview(self, samples: Samples, language_so_far: str = "", vocabulary: Vocabulary = NO_VOCABULARY) -> str:
+        """Rough words for the end of the sound, at about a third of the cost."""
+
+        def work(whisper: Any) -> str:
+            window = Window(whisper, samples[-(PREVIEW_SECONDS - 1) * RATE :], PREVIEW_SECONDS)
+            language, _ = self._language_of(window, language_so_far)
+            reading = window.read(language, beams=1)
+            is_sound = _is_speech(reading) and not _loops(reading)
+            return _written(whisper, reading.text, language, vocabulary) if is_sound else ""
+
+        return self.engine.run(work)
+
+    def _language_of(self, window: Window, so_far: str) -> tuple[str, bool]:
+        """The language to read it in, and whether that is certain."""
+        if self._language:
+            return self._language, True
+        chances = window.languages()
+        guess = next(iter(chances))
+        return (guess, True) if chances[guess] >= SURE_OF_LANGUAGE else (so_far or guess, False)
+
+
+def _read(window: Window, language: str, vocabulary: Vocabulary, beams: int) -> Reading:
+    """Where it hears little, Whisper recites its prompt. So a doubtful reading is made again without one."""
+    if prompt := vocabulary.prompt(language):
+        reading = window.read(language, beams, prompt=prompt)
+        if reading.score >= UNLIKELY_WORDS and not _loops(reading) and not vocabulary.is_echo(reading.text):
+            return reading
+    reading = window.read(language, beams)
+    return window.read(language, beams, banned_repeat=3) if _loops(reading) else reading
+
+
+def _loops(reading: Reading) -> bool:
+    text = reading.text.encode()
+    return len(text) / len(zlib.compress(text)) > LOOPING
+
+
+def _is_speech(reading: Reading) -> bool:
+    limit = DOUBTFUL_SPEECH if reading.score < UNLIKELY_WORDS else NO_SPEECH
+    return reading.no_speech <= limit and any(map(str.isalnum, reading.text))
+
+
+def _written(whisper: Any, text: str, language: str, vocabulary: Vocabulary) -> str:
+    def pieces(word: str) -> int:
+        return len(whisper.hf_tokenizer.encode(f" {word}", add_special_tokens=False))
+
+    return vocabulary.respell(text.replace("\ufffd", "").strip(), language, pieces)
 
 
 def lazy_transcriber(config: SpeechConfig, store: ModelStore, reporter: Reporter) -> Lazy[Transcriber]:
-    """It warns of nothing itself: each caller says what becomes of its audio when there is no model."""
-    return Lazy(lambda: Transcriber(store.fetch(speech_model(config.model)), config.language), reporter, without="")
+    """It warns of no missing model itself: each caller says what becomes of its audio when there is none."""
+
+    def load() -> Transcriber:
+        engine = Engine(partial(_fetch, config.model, store, reporter), reporter, try_gpu=config.device == "auto")
+        return Transcriber(engine, config.language)
+
+    return Lazy(load, reporter, without="")
+
+
+def _fetch(name: str, store: ModelStore, reporter: Reporter, device: str) -> Path:
+    if name != "auto":
+        return store.fetch(speech_model(name))
+    size = "large-v3-turbo" if device == "cuda" else "small" if usable_cores() >= CORES_FOR_SMALL else "base"
+    try:
+        return store.fetch(speech_model(size))
+    except ModelError as error:
+        if not (here := [model for model in WHISPERS if store.has(model) and model.alias != size]):
+            raise
+        reporter.warn(f"{error} Whisper {here[-1].alias} is here, and is used in place of {size}.")
+        return store.fetch(here[-1])
