@@ -3,6 +3,7 @@
 import re
 
 from tars.extract.grammar import ADVERB, is_past_tense, third_person
+from tars.recall.terms import fold
 from tars.text import CJK, is_chinese, one_line
 
 _OPENING = re.compile(
@@ -49,6 +50,16 @@ def sentence(text: str) -> str:
     text = text[0].upper() + text[1:] if first.islower() and first.replace("'", "").rstrip(",").isalpha() else text
     text = re.sub(r"\bi(?=['\s])", "I", text) if not _NOT_ENGLISH.search(text) else text
     return text if text.endswith(("?", "？")) else text + ("。" if re.search(rf"[{CJK}]", text) else ".")
+
+
+def in_script_of(sample: str, simplified: str) -> str:
+    """TARS's own Chinese words, in Traditional characters if the sample is."""
+    han = "".join(filter(is_chinese, sample[:2000]))
+    if fold(han) == han:
+        return simplified
+    import opencc
+
+    return str(opencc.OpenCC("s2t").convert(simplified))
 
 
 def name_for(speaker: str, text: str) -> str:

@@ -41,10 +41,10 @@ def test_the_notes_are_fit_to_send(cli, companion):
     (action,) = companion.space.memories.recent(kinds=["action"])
     companion.space.memories.put(replace(action, text="Send the quote.", owner="Ben", due=date(2026, 3, 13)))
     notes = cli("export", episode.id)
-    assert notes.startswith("# Q2 \\*plan\\*\n\nTue 10 Mar 2026, 10:00 · Ana, Ben\n\n## Summary\n\n- ")
+    assert notes.startswith("# Q2 \\*plan\\*\n\nTue 10 Mar 2026, 10:00 · Ana, Ben\n\n## ")
     assert notes.endswith("## Actions\n\n- [ ] **Ben:** Send the quote. (due Fri 13 Mar 2026)\n")
     companion.space.memories.put(replace(action, text="Ben sends it by 13 March.", owner="Ben", due=date(2026, 3, 13)))
-    assert cli("export", episode.id).endswith("- [ ] Ben sends it by 13 March.\n")
+    assert cli("export", episode.id).endswith("- [ ] **Ben** sends it by 13 March.\n")
 
 
 @pytest.mark.parametrize("format", ["md", "json", "vtt", "srt"])

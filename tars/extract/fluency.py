@@ -1,0 +1,107 @@
+"""Speech as it would have been written: without fillers, false starts, hedges and run-ons."""
+
+import re
+
+from tars.extract.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS
+from tars.extract.wording import tidy
+from tars.recall.terms import content_terms
+from tars.text import CJK, sentences
+
+MOST_WORDS = 24  # in a note
+
+_SPELLED_OUT = {"gonna": "going to", "wanna": "want to", "gotta": "got to", "'em": "them", "'cause": "because"}
+_INFORMAL = re.compile(rf"(?<![\w'])(?:{'|'.join(_SPELLED_OUT)})\b", re.IGNORECASE)
+_FILLER = re.compile(
+    r"(?:, )?\b(?:mm-hmm|uh-huh|(?<!do )(?<!let )(?<!if )(?<!did )(?<!as )you know(?! (?:how|that|who|if|the)\b)"
+    r"|i mean|i guess|i suppose|i dunno|basically|actually|obviously|honestly|literally|frankly|definitely"
+    r"|(?<!\ba )(?<!the )(?<!what )(?<!this )(?<!that )(?<!any )(?<!some )(?<!which )(?:sort|kind) of|kinda|sorta"
+    r"|or (?:something|whatever)(?: like that)?(?=[,.?]|$)|and stuff(?: like that)?|to be honest|if that's (?:ok|okay)"
+    r"|pretty much|unfortunately)\b,?"
+    r"|, (?:like|well|okay|yeah|right|say|sorry),|\blike(?=,)"
+    r"|(?:就是说|就是說|怎么说呢|说实话|說實話|说白了|[嗯呃]+|(?:那[个個]){2,})[，,]?"
+    r"|(?<=[，,])(?:那[个個]|这个|就是)[，,]",
+    re.IGNORECASE,
+)
+_HEDGE = re.compile(
+    r"\b(?:(?:i|we) (?:really )?(?:think|reckon|feel)(?: that)?(?= (?:we|it|the|you|i|that|they|there|if)\b)"
+    r"|(?<!not )just|maybe|probably|perhaps|really|go ahead and)\b,? ?|, i think\b|我[觉覺]得|我看(?=[就还還])",
+    re.IGNORECASE,
+)
+_TAG = re.compile(
+    r"(?:,? (?:then|though|please|anyway|for me|if you (?:can|like|could))"
+    r"|, (?:yeah|yes|right|okay|ok|so|well|(?:is|are|do|does|wo|did|ca|have|shall|will)(?:n't)? (?:it|we|you|they))"
+    r"|[，,]?(?:可以|行|好|对|對)[吗嗎吧不]|[，,]就[这這][么麼]定了|(?<!酒)(?<!网)[吧啊呀哈啦嘛呗])+[?？]?$",
+    re.IGNORECASE,
+)
+# A lone letter, or the start of the word that follows.
+_BROKEN_WORD = re.compile(
+    r"(?<![\w'.-])(?:(?!a\b|i\b|x\b)[a-z](?= [a-z])|(?:th|wh|sh)|[a-z]+-(?= (?!and|or))"
+    r"|(?P<start>[a-z]{2,4})(?= (?P=start)[a-z]{2}))(?![\w'.-]) ?"
+)
+_REPEAT = re.compile(r"\b(?!had |very )([a-z']+(?: [a-z']+){0,3})(?:,? \1(?![\w'-]))+", re.IGNORECASE)
+# One article, or one subject, given up for another.
+_RESTART = re.compile(
+    r"\b(?:(?:the|an?),? (?=(?:the|an?|our|this) )|(?:i|we|it|they|that|you)'(?:s|re|ll|m|ve|d),? "
+    r"(?=(?:i|we|they)\b|(?:it|that|you)')|(?:i|we),? (?=(?:i|we)\b))"
+)
+# Where a sentence turns to its reasons, or to something else.
+_TURNS_AWAY = re.compile(
+    r",? (?:because|cos|since (?=we|it|they)|so that|which (?:is|means)|seeing as)\b|, (?:so|but|as|and so)\b"
+    r"| so (?=(?:i|we|you|it|that|they)\b)|[，,](?:因[为為]|反正|免得|省得|不然)",
+    re.IGNORECASE,
+)
+_PAUSE = re.compile(r"[,;，；]| (?=(?:and|but|so|which|where|when|if) )")
+_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]*\w")
+_CANNOT_END = DETERMINERS - {"her", "this", "that", "these", "those", "some", "each", "another"} | CONJUNCTIONS
+_CANNOT_END |= {"of", "i", "we", "it's", "we're", "like"}
+
+
+def word_count(text: str) -> int:
+    """Two Chinese characters count as a word."""
+    return len(_WORD.findall(text))
+
+
+def fluent(words: str) -> str:
+    text = _INFORMAL.sub(lambda match: _SPELLED_OUT[match[0].lower()], tidy(words))
+    text = _BROKEN_WORD.sub(lambda match: match[0] * _is_a_word(match["start"]), _FILLER.sub("", text))
+    text = _RESTART.sub("", _REPEAT.sub(r"\1", " ".join(text.split())))
+    text = re.sub(r"^[\s,，]+| (?=[,.?])|,(?=\s*[,.?])", "", text)
+    return _finished(_TAG.sub("", tidy(text))) or tidy(words)
+
+
+def unhedged(text: str) -> str:
+    """For what was settled, however carefully it was put."""
+    return tidy(_HEDGE.sub("", text)) or text
+
+
+def core(text: str, cue: re.Pattern[str]) -> str:
+    """One sentence's worth of a stretch, from the cue on if it is long. Its reasons are left out."""
+    parts = [fluent(text[start:end]) for start, end in sentences(text)] or [text]
+    best = max(parts, key=lambda part: min(len(content_terms(part)), 6) + 4 * bool(cue.search(part)))
+    if len(parts) > 1 and word_count(text) <= MOST_WORDS // 2:
+        return text
+    pieces = [piece.strip(" ,") for piece in _TURNS_AWAY.split(best)]
+    told = [piece for piece in pieces if len(content_terms(piece)) >= 2]
+    if told and (word_count(best) > MOST_WORDS // 2):
+        best = next((piece for piece in told if cue.search(piece)), told[0])
+    if word_count(best) > MOST_WORDS and (found := cue.search(best)):
+        best = best[found.start() :]
+    if word_count(best) > MOST_WORDS:
+        cuts = [each.start() for each in _PAUSE.finditer(best) if 6 <= word_count(best[: each.start()]) <= MOST_WORDS]
+        best = best[: max(cuts, default=len(best))]
+    return _finished(tidy(best)) or text
+
+
+def _is_a_word(start: str | None) -> bool:
+    """ "In" before "India" is no false start, nor is "car" before "cards"."""
+    return start is not None and (start in FUNCTION_WORDS or (len(start) > 2 and start[-1] not in "aiou"))
+
+
+def _finished(text: str) -> str:
+    """Without the start of a thought that was never finished."""
+    words = text.split(" ")
+    while words and words[-1].lower().strip(",") in _CANNOT_END:
+        words.pop()
+        while words and words[-1].lower() in AUXILIARIES | {"to", "with", "for"}:
+            words.pop()
+    return " ".join(words).rstrip(",")
