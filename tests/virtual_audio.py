@@ -40,6 +40,7 @@ class VirtualAudio:
     def __init__(self, folder: Path) -> None:
         self.address = f"unix:{folder}/socket"
         self._folder = folder
+        self._plugged: dict[str, list[str]] = {}
 
     def start(self) -> None:
         modules = [
@@ -72,12 +73,87 @@ class VirtualAudio:
         """Through the speakers, whose monitor is the system audio."""
         self._play("speakers", samples)
 
+    def plug_in(self, name: str, *, as_default: bool = True) -> None:
+        """A headset, whose devices people know as "NAME microphone" and "NAME earphones"."""
+        self._plugged[name] = [
+            self._load("module-null-sink", f"sink_name={name}_mic", "norewinds=1"),
+            self._load("module-null-sink", f"sink_name={name}_ears", "norewinds=1", _named("sink", f"{name} earphones")),
+            self._load(
+                "module-remap-source",
+                f"source_name={name}",
+                f"master={name}_mic.monitor",
+                _named("source", f"{name} microphone"),
+            ),
+        ]
+        if as_default:
+            self.choose(name, f"{name}_ears")
+
+    def unplug(self, name: str) -> None:
+        for module in reversed(self._plugged.pop(name)):
+            assert not self._control("unload-module", module)
+
+    def choose(self, source: str, sink: str) -> None:
+        """As the defaults."""
+        for kind, name in (("source", source), ("sink", sink)):
+            while self._control(f"set-default-{kind}", name) or self._ask(f"get-default-{kind}") != name:
+                time.sleep(0.05)  # PipeWire gets round to it a moment later
+
+    def say_into(self, headset: str, samples: Samples) -> None:
+        self._play(f"{headset}_mic", samples)
+
+    def play_into(self, headset: str, samples: Samples) -> None:
+        self._play(f"{headset}_ears", samples)
+
+    def _load(self, *module: str) -> str:
+        return self._ask("load-module", *module)
+
+    def _ask(self, *arguments: str) -> str:
+        return subprocess.check_output(["pactl", "-s", self.address, *arguments], text=True).strip()
+
     def _play(self, sink: str, samples: Samples) -> None:
         command = ["paplay", "-s", self.address, "-d", sink, "--raw", f"--rate={RATE}", "--channels=1"]
         subprocess.run([*command, "--format=s16le"], input=to_pcm(samples), check=True)
 
     def _control(self, *arguments: str) -> int:
         return subprocess.run(["pactl", "-s", self.address, *arguments], capture_output=True).returncode
+
+
+class VirtualPipeWire(VirtualAudio):
+    """The same devices on a private PipeWire. The fixture uses it when TARS_TEST_SERVER is "pipewire"."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.address = f"unix:{folder}/pulse/native"
+
+    def start(self) -> None:
+        environment = {"PATH": os.environ["PATH"], "HOME": str(self._folder), "XDG_RUNTIME_DIR": str(self._folder)}
+        environment |= {f"DBUS_{bus}_BUS_ADDRESS": f"unix:path={self._folder}/none" for bus in ("SESSION", "SYSTEM")}
+        # WirePlumber 0.4, with its usual routing, but without sound cards, Bluetooth or Flatpak, which want D-Bus.
+        routing = 'load_module("metadata") device_defaults.enable() stream_defaults.enable()'
+        for part, script in (("main", routing), ("bluetooth", "")):
+            (folder := self._folder / f".config/wireplumber/{part}.lua.d").mkdir(parents=True, exist_ok=True)
+            (folder / "90-enable-all.lua").write_text(script)
+        self._servers = []
+        for command in (["pipewire"], ["pipewire-pulse"], ["wireplumber"]):
+            self._servers.append(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
+            while not (self._folder / "pipewire-0").exists():
+                assert self._servers[0].poll() is None, "PipeWire did not start"
+                time.sleep(0.05)
+        while self._control("info"):
+            time.sleep(0.05)
+        self._load("module-null-sink", "sink_name=mic")
+        self._load("module-null-sink", "sink_name=speakers")
+        self._load("module-remap-source", "source_name=microphone", "master=mic.monitor")
+        self.choose("microphone", "speakers")
+
+    def stop(self) -> None:
+        for server in reversed(self._servers):
+            server.terminate()
+            server.wait()
+
+
+def _named(kind: str, description: str) -> str:
+    return f"{kind}_properties=\"device.description='{description}'\""
 
 
 def write_wav(path: Path, samples: Samples, rate: int = RATE, channels: int = 1) -> Path:
@@ -94,11 +170,13 @@ def virtual_audio(monkeypatch):
     if not os.environ.get("CI") and not (shutil.which("pulseaudio") and ctypes.util.find_library("portaudio")):
         pytest.skip("needs pulseaudio, pulseaudio-utils, libportaudio2 and libasound2-plugins")
     with tempfile.TemporaryDirectory() as folder:  # tmp_path can be too long for a socket
-        audio = VirtualAudio(Path(folder))
+        audio = (VirtualPipeWire if os.environ.get("TARS_TEST_SERVER") == "pipewire" else VirtualAudio)(Path(folder))
         monkeypatch.setenv("PULSE_SERVER", audio.address)
-        audio.start()
-        yield audio
-        audio.stop()
+        try:
+            audio.start()
+            yield audio
+        finally:
+            audio.stop()
 
 
 @pytest.fixture(scope="session")

@@ -33,7 +33,7 @@ def examine(tars: Tars) -> list[Finding]:
             findings += _persona(tars, name)
         except TarsError as error:
             findings.append(Finding(f"persona {name}", "problem", str(error)))
-    return [*findings, *_models(tars), _microphone(), _language_model(tars)]
+    return [*findings, *_models(tars), _microphone(), _system_audio(), _language_model(tars)]
 
 
 def _persona(tars: Tars, name: str) -> Iterator[Finding]:
@@ -68,12 +68,21 @@ def _microphone() -> Finding:
     from tars.audio.devices import inputs
 
     try:
-        names = [each.name for each in inputs()]
+        names = [each.name + " (default)" * each.is_default for each in inputs()]
     except TarsError as error:
         return Finding("microphone", "note", str(error))
     if not names:
         return Finding("microphone", "note", "None was found, so TARS cannot listen. Recordings can still be imported.")
     return Finding("microphone", "ok", ", ".join(names))
+
+
+def _system_audio() -> Finding:
+    from tars.audio.devices import output_name
+
+    try:
+        return Finding("system audio", "ok", f"{output_name()}; `tars devices --check` tries both sides of a call")
+    except TarsError as error:
+        return Finding("system audio", "note", str(error))
 
 
 def _language_model(tars: Tars) -> Finding:

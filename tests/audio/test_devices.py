@@ -1,9 +1,12 @@
 import os
+import threading
 
 import numpy as np
 import pytest
 
-from tars.audio.devices import Microphone, SystemAudio, inputs
+from tars.audio.devices import Microphone, system_audio
+from tars.audio.player import play
+from tars.audio.samples import silence
 from tars.errors import AudioError
 
 ONLY_48_KHZ_STEREO = """
@@ -20,7 +23,10 @@ class RawInputStream:
 NO_INPUTS = """
 import types
 default = types.SimpleNamespace(device=(-1, -1))
-def query_devices(): return []
+class PortAudioError(Exception): pass
+def query_devices(kind=None):
+    if kind: raise PortAudioError('Error querying device -1')
+    return []
 """
 
 
@@ -47,7 +53,7 @@ def test_a_native_format_is_converted(sounddevice_is):
     [
         ("raise OSError('PortAudio library not found')", Microphone, "needs the PortAudio library"),
         (NO_INPUTS, Microphone, "No microphone was found"),
-        (ONLY_48_KHZ_STEREO, SystemAudio, "System audio needs PulseAudio or PipeWire"),
+        (ONLY_48_KHZ_STEREO, system_audio, "System audio needs PulseAudio or PipeWire"),
         (ONLY_48_KHZ_STEREO, lambda: Microphone("Yeti"), r"no input 'Yeti': give --device one of 1 \(USB\)"),
     ],
     ids=["portaudio", "microphone", "monitor", "device"],
@@ -58,5 +64,22 @@ def test_what_is_missing_is_named(sounddevice_is, library, source, sentence):
         source().open()
 
 
-def test_inputs_are_listed(virtual_audio):
-    assert [(each.id, each.is_default) for each in inputs()] == [("microphone", True)]
+def test_real_microphones_are_listed_by_the_names_that_people_know(virtual_audio, cli):
+    virtual_audio.plug_in("Jabra")
+    listed = cli("devices", "--json")
+    assert [each["id"] for each in listed["inputs"]] == ["microphone", "Jabra"]
+    assert listed["inputs"][1] == {"id": "Jabra", "name": "Jabra microphone", "is_default": True}
+    assert listed["system"] == {"device": "Jabra earphones", "problem": None}
+
+
+def test_with_no_output_playing_says_so(sounddevice_is):
+    sounddevice_is(NO_INPUTS)
+    with pytest.raises(AudioError, match="nothing to play sound through"):
+        play([silence(16_000)], threading.Event())
+
+
+def test_a_failed_check_says_what_to_do_for_each_side(sounddevice_is, command):
+    sounddevice_is(NO_INPUTS)
+    done = command("devices", "--check", check=False)
+    assert done.returncode == 1
+    assert "Microphone: No microphone was found" in done.stdout and "System audio: System audio needs" in done.stdout

@@ -47,6 +47,14 @@ def main(command: str, *arguments: str) -> int:
 
 
 def _backend() -> PortAudio:
+    if sys.platform == "win32":
+        from tars.audio.holder.windows import Windows
+
+        return Windows()
+    if sys.platform == "darwin":
+        from tars.audio.holder.macos import MacOS
+
+        return MacOS()
     from tars.audio.holder.pulse import linux
 
     return linux()

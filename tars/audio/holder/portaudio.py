@@ -16,6 +16,7 @@ NO_MONITOR = (
     "use the microphone, or name a loopback device with --device."
 )
 NO_OUTPUT = "There is nothing to play sound through: connect loudspeakers or headphones, then try again."
+NOTHING_PLAYS = "There is no output to listen to: connect loudspeakers or headphones."
 
 Deliver = Callable[[bytes], None]  # takes interleaved 16-bit sound, and b"" when there will be no more
 
@@ -80,7 +81,10 @@ class PortAudio:
     def _default_index(self) -> int:
         return int(library().default.device[0])
 
-    def _start(self, through: str, source: Input, deliver: Deliver, **settings: object) -> Held:
+    def _settings(self) -> Any:
+        return None
+
+    def _start(self, through: str, source: Input, deliver: Deliver) -> Held:
         """`through` is PortAudio's name for the device by which `source` is reached."""
         sounddevice = library()
         device = next(device for device in self._devices() if device["name"] == through)
@@ -94,7 +98,7 @@ class PortAudio:
                 dtype="int16",
                 callback=lambda block, *_: deliver(bytes(block)),
                 finished_callback=lambda: deliver(b""),
-                **settings,
+                extra_settings=self._settings(),
             )
             self._stream.start()
         except sounddevice.PortAudioError as error:
@@ -117,7 +121,7 @@ def match(wanted: str, inputs: list[Input], *, by_place: bool = True) -> Input |
     if not wanted:
         return next((each for each in inputs if each.is_default), None)
     found = [each for each in inputs if wanted in (each.id, each.name)]
-    if wanted.isdecimal():  # or a number past the end would find "USB Audio 2.0"
+    if wanted.isdecimal() and len(wanted) < 3:  # "2" is never "USB Audio 2.0", but "920" is a "Webcam C920"
         found += [each for place, each in enumerate(inputs, 1) if by_place and str(place) == wanted]
     else:
         found += [each for each in inputs if wanted.casefold() in each.name.casefold()]

@@ -10,13 +10,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tars.audio.holder.portaudio import NO_OUTPUT, Deliver, PortAudio, Stream
+from tars.audio.holder.portaudio import NO_OUTPUT, NOTHING_PLAYS, Deliver, PortAudio, Stream
 from tars.audio.holder.protocol import Held, Input
 from tars.errors import AudioError
 
 PLUGIN = "pulse"
 PLACEHOLDER = "auto_null"  # the sink that a server makes up when it has none
-NOTHING_PLAYS = "The sound server has no output to listen to: connect loudspeakers or headphones."
 
 
 def linux() -> PortAudio:
