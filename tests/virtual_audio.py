@@ -77,7 +77,9 @@ class VirtualAudio:
         """A headset, whose devices people know as "NAME microphone" and "NAME earphones"."""
         self._plugged[name] = [
             self._load("module-null-sink", f"sink_name={name}_mic", "norewinds=1"),
-            self._load("module-null-sink", f"sink_name={name}_ears", "norewinds=1", _named("sink", f"{name} earphones")),
+            self._load(
+                "module-null-sink", f"sink_name={name}_ears", "norewinds=1", _named("sink", f"{name} earphones")
+            ),
             self._load(
                 "module-remap-source",
                 f"source_name={name}",

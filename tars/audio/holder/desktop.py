@@ -7,7 +7,6 @@ from tars.audio.holder.protocol import Input
 from tars.errors import AudioError
 
 
-
 class Desktop(PortAudio):
     def __init__(self) -> None:
         import soundcard  # type: ignore[import-not-found, import-untyped, unused-ignore]
