@@ -13,6 +13,7 @@ from tars.importers.drafts import store_draft
 from tars.importers.formats import read_file
 from tars.importers.recording import import_recording
 from tars.memory.space import Space
+from tars.speech.vocabulary import vocabulary_of
 
 WATCH_SECONDS = 1.0
 
@@ -84,7 +85,16 @@ def _versions(paths: Sequence[Path]) -> set[Version]:
 def _import_file(tars: Tars, space: Space, path: Path, dry_run: bool) -> list[tuple[str, int]]:
     drafts = read_file(path, tars.config.user.speaker)
     if drafts is None:
-        episode, turns = import_recording(space, path, tars.transcriber, tars.reporter, dry_run=dry_run)
+        episode, turns = import_recording(
+            space,
+            path,
+            tars.transcriber,
+            tars.reporter,
+            dry_run=dry_run,
+            vocabulary=vocabulary_of(space, tars.config),
+            voice_model=tars.voice_model,
+            keeps_audio=tars.config.listen.keep_audio,
+        )
         return [(episode.id, turns)] if episode else []
     return [store_draft(space, draft, dry_run=dry_run) for draft in drafts]
 

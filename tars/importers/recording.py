@@ -1,9 +1,11 @@
 """Audio and video files, through the same voice detection and Whisper as live sound."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from tars.audio.kept import keep_audio
 from tars.audio.recording import Recording
 from tars.audio.samples import RATE, Samples
 from tars.errors import AudioError
@@ -15,14 +17,38 @@ from tars.models.lazy import Lazy
 from tars.report import Reporter
 from tars.speech.detection import VoiceDetector
 from tars.speech.dictation import UNKNOWN_SPEAKER, Dictation, Phrase
+from tars.speech.speakers import Speakers
 from tars.speech.transcriber import Transcriber
+from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
+from tars.speech.voiceprint import VoiceModel
+
+MAX_HOURS = 24
+
+# What recorders, phones and meeting services put in the names that they make up.
+_STOCK_WORDS = re.compile(
+    r"(new|untitled|my|audio|video|voice|sound|screen|record(ing|er)?|rec|memo|note|meeting|call|clip|track|file|copy"
+    r"|only|output|capture|zoom|teams|whatsapp|gmt|utc|gallery|avo|img|vid|aud|ptt|wa|mov|mvi|pxl|dsc|at|am|pm|of"
+    r"|新|录音|錄音|录屏|语音|語音|会议|會議|.)"
+    r"|(audio|video|voice|screen|new)(record(ing|er)?|memo|note|only|cast)|新[录錄]音",
+    re.IGNORECASE,
+)
+_CODES = re.compile(r"\b[a-z]{3}-[a-z]{4}-[a-z]{3} \(|[0-9a-f-]{16,}", re.IGNORECASE)  # Google Meet's, and digests
 
 
 def import_recording(
-    space: Space, path: Path, transcriber: Lazy[Transcriber], reporter: Reporter, *, dry_run: bool
+    space: Space,
+    path: Path,
+    transcriber: Lazy[Transcriber],
+    reporter: Reporter,
+    *,
+    dry_run: bool,
+    vocabulary: Vocabulary = NO_VOCABULARY,
+    voice_model: Lazy[VoiceModel] | None = None,
+    keeps_audio: bool = False,
 ) -> tuple[Episode | None, int]:
     """The episode and the number of turns added. A dry run loads no Whisper, and counts the utterances instead."""
     recording = Recording(path)
+    _check_length(recording, recording.seconds)
     with path.open("rb") as file:
         episode_id = derived_id("recording", hashlib.file_digest(file, "sha256").hexdigest())
     episode = space.episodes.get(episode_id)
@@ -31,15 +57,33 @@ def import_recording(
 
     start = _samples_done(space, episode_id)
     blocks = _blocks_from(start, recording, reporter)
+    speakers = Speakers(space, episode_id, voice_model, patience=None) if voice_model and not dry_run else None
     if dry_run:
-        detector = VoiceDetector(start)
-        added = sum(1 for block in blocks for _ in detector.feed(block)) + len(list(detector.finish()))
+        added = sum(1 for _ in VoiceDetector(start).read(blocks))
     else:
-        phrases = _phrases(Dictation(transcriber.require(), start), blocks)
-        added = sum(_store(space, episode_id, recording, phrase) for phrase in phrases)
+        split = speakers.split if speakers else None
+        dictation = Dictation(transcriber.require(), start, split=split, vocabulary=vocabulary)
+        added = sum(_store(space, episode_id, recording, phrase) for phrase in dictation.read(blocks))
+    if speakers:
+        speakers.finish()  # which also drops the prints of sounds that had no words
     if not added and not space.episodes.length(episode_id):
         raise AudioError(f"No speech was found in {path}: check that it is the right recording.")
-    return episode if dry_run else space.episodes.close(episode_id), added
+    if dry_run:
+        return episode, added
+    if keeps_audio:
+        keep_audio(space, episode_id, recording.blocks())
+    return space.episodes.close(episode_id), added
+
+
+def title_of(path: Path) -> str:
+    """The file's name if a person chose it. Otherwise none, and the notes give the meeting one."""
+    words = re.findall(r"[^\W\d_]+", _CODES.sub(" ", path.stem))
+    return "" if all(map(_STOCK_WORDS.fullmatch, words)) else path.stem[:MAX_LABEL]
+
+
+def _check_length(recording: Recording, seconds: float) -> None:
+    if seconds > MAX_HOURS * 3600:
+        raise AudioError(f"{recording.path} is longer than the limit of {MAX_HOURS} hours: split it into parts.")
 
 
 def _samples_done(space: Space, episode_id: str) -> int:
@@ -53,16 +97,11 @@ def _blocks_from(start: int, recording: Recording, reporter: Reporter) -> Iterat
         for block in recording.blocks():
             yield block[max(start - at, 0) :]
             if (at + len(block)) // RATE > at // RATE:
+                _check_length(recording, at / RATE)  # not every file says how long it is
                 reporter.progress(task, min(at // RATE, total - 1), total)
             at += len(block)
     finally:
         reporter.progress(task, total, total)
-
-
-def _phrases(dictation: Dictation, blocks: Iterator[Samples]) -> Iterator[Phrase]:
-    for block in blocks:
-        yield from dictation.feed(block)
-    yield from dictation.finish()
 
 
 def _store(space: Space, episode_id: str, recording: Recording, phrase: Phrase) -> bool:
@@ -71,7 +110,8 @@ def _store(space: Space, episode_id: str, recording: Recording, phrase: Phrase) 
         if round(phrase.start * RATE) < _samples_done(space, episode_id):
             return False
         if not space.episodes.get(episode_id):
-            title = recording.path.stem[:MAX_LABEL]
+            title = title_of(recording.path)
             space.episodes.start("meeting", id=episode_id, title=title, time=recording.time, source="import")
-        space.episodes.append(episode_id, [NewTurn(phrase.text, UNKNOWN_SPEAKER, start=phrase.start, end=phrase.end)])
+        turn = NewTurn(phrase.text, phrase.speaker or UNKNOWN_SPEAKER, start=phrase.start, end=phrase.end)
+        space.episodes.append(episode_id, [turn])
     return True

@@ -24,7 +24,7 @@ LEAD = 8  # kept before it, and after it, since the detector is late for soft so
 TAIL = 6
 SHORTEST = 6  # less voice than this is a click or a cough
 LONGEST = 780  # 25 s, within Whisper's window
-CUT_WITHIN = 300  # a monologue is cut at the quietest of its last frames
+CUT_WITHIN = 300  # a monologue is cut within its last frames
 REFRESH = 156  # after 5 s of steady noise Silero is slow to notice a voice, so its state is cleared
 
 
@@ -81,7 +81,7 @@ class VoiceDetector:
             if self._quiet >= PAUSE:
                 yield from self.finish()
             elif len(self._speech) >= LONGEST:
-                yield from self._cut(min(range(LONGEST - CUT_WITHIN, LONGEST), key=self._voice_at))
+                yield from self._cut(self._between_words())
 
     def finish(self) -> Iterator[Utterance]:
         """The utterance under way, if there is one."""
@@ -94,6 +94,14 @@ class VoiceDetector:
         for block in blocks:
             yield from self.feed(block)
         yield from self.finish()
+
+    def _between_words(self) -> int:
+        """The longest pause, since the quietest moment may be the stop before a "t". That one is the last resort."""
+        late = range(LONGEST - CUT_WITHIN, LONGEST)
+        if pauses := [pause for pause in _pauses(self._speech) if pause.start in late]:
+            pause = max(pauses, key=len)
+            return pause[len(pause) // 2]
+        return min(late, key=self._voice_at)
 
     def _voice_at(self, place: int) -> float:
         frame = self._speech[place]

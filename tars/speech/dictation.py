@@ -51,35 +51,33 @@ class Dictation:
         return self._detector.is_speaking
 
     def feed(self, samples: Samples) -> Iterator[Phrase]:
+        """The utterances that one call completes share Whisper's windows, so long blocks catch up faster."""
         return self._phrases(self._detector.feed(samples))
 
     def finish(self) -> Iterator[Phrase]:
         return self._phrases(self._detector.finish())
+
+    def read(self, blocks: Iterable[Samples]) -> Iterator[Phrase]:
+        """All the rest of the stream, at the least cost: utterances wait until they fill a window."""
+        return self._phrases(self._detector.read(blocks))
 
     def preview(self) -> str:
         """Rough words for the utterance under way, or none."""
         samples = self._detector.under_way()
         return self._transcriber.preview(samples, self._language, self._vocabulary) if len(samples) else ""
 
-    def read(self, blocks: Iterable[Samples]) -> Iterator[Phrase]:
-        """All the rest of the stream. Quicker than `feed`, since words wait until they fill Whisper's window."""
-        for pack in packs(self._parts(self._detector.read(blocks))):
-            sounds = [utterance.samples for utterance in pack]
-            shared = self._transcriber.transcribe_together(sounds, self._vocabulary) if len(pack) > 1 else [None]
-            for utterance, transcript in zip(pack, shared, strict=True):
-                yield from self._phrase(utterance, transcript or self._alone(utterance))
-
     def _phrases(self, utterances: Iterable[Utterance]) -> Iterator[Phrase]:
-        for utterance in self._parts(utterances):
-            yield from self._phrase(utterance, self._alone(utterance))
+        for pack in packs(part for whole in utterances for part in self._split(whole)):
+            for utterance, shared in zip(pack, self._together(pack), strict=True):
+                text, language = shared or self._alone(utterance)
+                if text:
+                    self._language = language
+                    yield Phrase(text, round(utterance.start, 3), round(utterance.end, 3), utterance.speaker)
 
-    def _parts(self, utterances: Iterable[Utterance]) -> Iterator[Utterance]:
-        return (part for whole in utterances for part in self._split(whole))
+    def _together(self, pack: list[Utterance]) -> list[Transcript | None]:
+        if len(pack) == 1:
+            return [None]
+        return self._transcriber.transcribe_together([each.samples for each in pack], self._language, self._vocabulary)
 
     def _alone(self, utterance: Utterance) -> Transcript:
         return self._transcriber.transcribe(utterance.samples, self._language, self._vocabulary)
-
-    def _phrase(self, utterance: Utterance, transcript: Transcript) -> Iterator[Phrase]:
-        if transcript.text:
-            self._language = transcript.language
-            yield Phrase(transcript.text, round(utterance.start, 3), round(utterance.end, 3), utterance.speaker)

@@ -17,6 +17,7 @@ from tars.models.lazy import Lazy
 from tars.models.store import ModelStore
 from tars.report import Reporter
 from tars.speech.engine import Engine
+from tars.speech.language import LIKELY, SURE, choose_language
 from tars.speech.packing import deal, is_whole
 from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
 from tars.speech.window import Reading, Window
@@ -26,8 +27,6 @@ PREVIEW_SECONDS = 15
 NO_SPEECH = 0.8  # past this chance that the sound is not speech, its words are dropped
 DOUBTFUL_SPEECH, UNLIKELY_WORDS = 0.6, -1.0  # and past this one too, if their mean log probability is this low
 LOOPING = 2.4  # text that compresses better than this is repeating itself
-# A word or two sounds like many languages, so the talk stays in its language unless Whisper is this sure.
-SURE_OF_LANGUAGE = 0.8
 
 
 class Transcript(NamedTuple):
@@ -50,22 +49,22 @@ class Transcriber:
 
         def work(whisper: Any) -> Transcript:
             window = Window(whisper, samples)
-            language, is_sure = self._language_of(window, language_so_far)
+            language, chance = self._language_of(window, language_so_far)
             reading = _read(window, language, vocabulary, BEAMS)
             text = _written(whisper, reading.text, language, vocabulary) if _is_speech(reading) else ""
-            return Transcript(text, language if is_sure else language_so_far)
+            return Transcript(text, language if chance >= SURE else language_so_far)
 
         return self.engine.run(work)
 
     def transcribe_together(
-        self, parts: Sequence[Samples], vocabulary: Vocabulary = NO_VOCABULARY
+        self, parts: Sequence[Samples], language_so_far: str = "", vocabulary: Vocabulary = NO_VOCABULARY
     ) -> list[Transcript | None]:
         """Utterances that fill one window between them, for the cost of one. None for each that needs its own."""
 
         def work(whisper: Any) -> list[Transcript | None]:
             window = Window(whisper, np.concatenate(parts))
-            language, is_sure = self._language_of(window, "")
-            if not is_sure or not _is_speech(reading := _read(window, language, vocabulary, BEAMS)):
+            language, chance = self._language_of(window, language_so_far)
+            if chance < LIKELY or not _is_speech(reading := _read(window, language, vocabulary, BEAMS)):
                 return [None] * len(parts)
             lengths = [len(part) / RATE for part in parts]
             return [
@@ -89,13 +88,8 @@ class Transcriber:
 
         return self.engine.run(work)
 
-    def _language_of(self, window: Window, so_far: str) -> tuple[str, bool]:
-        """The language to read it in, and whether that is certain."""
-        if self._language:
-            return self._language, True
-        chances = window.languages()
-        guess = next(iter(chances))
-        return (guess, True) if chances[guess] >= SURE_OF_LANGUAGE else (so_far or guess, False)
+    def _language_of(self, window: Window, so_far: str) -> tuple[str, float]:
+        return (self._language, 1.0) if self._language else choose_language(window.languages(), so_far)
 
 
 def _read(window: Window, language: str, vocabulary: Vocabulary, beams: int) -> Reading:

@@ -8,6 +8,7 @@ from tars.audio.samples import RATE, Samples
 
 WINDOW_SECONDS = 30
 FEATURES_PER_SECOND = 100
+SILENT_TAIL = RATE // 10
 TOKENS_PER_SECOND = 12  # more than anyone says, so that a loop is cut short
 
 
@@ -28,12 +29,12 @@ class Word(NamedTuple):
 class Window:
     def __init__(self, whisper: Any, samples: Samples, seconds: int = WINDOW_SECONDS) -> None:
         """A window shorter than Whisper's own is quicker, and makes more mistakes."""
-        from faster_whisper.audio import pad_or_trim
-
         self._whisper = whisper
         self.seconds = len(samples) / RATE
-        features = whisper.feature_extractor(samples)[..., :-1]
-        self._encoded = whisper.encode(pad_or_trim(features, seconds * FEATURES_PER_SECOND))
+        # Filled up with silence, as in training. Zeros in the features, which faster-whisper uses, are a noise.
+        features = whisper.feature_extractor(samples, padding=SILENT_TAIL)[..., : seconds * FEATURES_PER_SECOND]
+        missing = seconds * FEATURES_PER_SECOND - features.shape[-1]
+        self._encoded = whisper.encode(np.pad(features, ((0, 0), (0, missing)), mode="edge"))
 
     def languages(self) -> dict[str, float]:
         """The chance of each, the likeliest first."""
