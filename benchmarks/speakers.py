@@ -3,7 +3,8 @@
     python -m benchmarks.speakers --data SPEECH_FOLDER --model SPEAKER_MODEL
 
 Labels are matched to speakers one to one, in the way that is best for them. Speech that the voice detector missed
-counts as wrong. No Whisper is needed: each utterance is stored as a turn with no words of its own.
+counts as wrong, and silence is not counted.
+No Whisper is needed: each utterance is stored as a turn with no words of its own.
 """
 
 import argparse
@@ -47,16 +48,26 @@ CONDITIONS = {
 }
 
 
+def read(data, folder):
+    for row in map(json.loads, (data / "manifest.jsonl").read_text("utf-8").splitlines()):
+        if row["file"].startswith(folder):
+            yield row, np.concatenate(list(Recording(data / row["file"]).blocks()))
+
+
+def speech_in(clip):
+    """From which sample to which it is loud, over pauses of up to 0.2 s."""
+    levels = clip[: len(clip) // FRAME * FRAME].reshape(-1, FRAME).std(axis=1)
+    loud = np.flatnonzero(levels > np.percentile(levels, 95) / 8)
+    return [(run[0] * FRAME, (run[-1] + 1) * FRAME) for run in np.split(loud, np.flatnonzero(np.diff(loud) > 10) + 1)]
+
+
 def read_clips(data):
     """By speaker, at one loudness and without the silence at their ends."""
     clips = {}
-    for row in map(json.loads, (data / "manifest.jsonl").read_text("utf-8").splitlines()):
-        if row["file"].startswith("librispeech"):
-            sound = np.concatenate(list(Recording(data / row["file"]).blocks()))
-            levels = sound[: len(sound) // FRAME * FRAME].reshape(-1, FRAME).std(axis=1)
-            loud = np.flatnonzero(levels > np.percentile(levels, 95) / 8)
-            sound = sound[loud[0] * FRAME : (loud[-1] + 1) * FRAME]
-            clips.setdefault(row["speaker"], []).append(sound * 0.05 / sound.std())
+    for row, sound in read(data, "librispeech"):
+        spans = speech_in(sound)
+        clip = sound[spans[0][0] : spans[-1][1]]
+        clips.setdefault(row["speaker"], []).append(clip * 0.05 / clip.std())
     return clips
 
 
@@ -71,7 +82,7 @@ def mix(clips, condition, random):
         if condition.turns:
             clip = clip[: int(random.uniform(*condition.turns) * RATE)]
         parts += [clip, np.zeros(int(random.uniform(*condition.gaps) * RATE))]
-        truth.append((who, at / RATE, (at + len(clip)) / RATE))
+        truth += [(who, (at + start) / RATE, (at + end) / RATE) for start, end in speech_in(clip)]
         at += len(clip) + len(parts[-1])
     sound = np.concatenate(parts)
     if condition.reverberation:
@@ -136,13 +147,23 @@ def main():
     model = lazy_voice_model(arguments.model, ModelStore(Reporter()), Reporter())
     model.require()
     clips = read_clips(arguments.data)
-    print("| mixes | right speaker, live | right count, live | right speaker, final | right count, final |")
+    print("| speech | right speaker, live | right count, live | right speaker, final | right count, final |")
     print("|---|---|---|---|---|")
+
+    def mixes(number, condition):
+        return (
+            mix(clips, condition, np.random.default_rng([arguments.seed, number, n])) for n in range(arguments.mixes)
+        )
+
+    trials = {name: mixes(number, condition) for number, (name, condition) in enumerate(CONDITIONS.items())}
+    trials["real meetings, overlaps included"] = (
+        (sound, [(each["speaker"], each["start"], each["end"]) for each in row["segments"]])
+        for row, sound in read(arguments.data, "conversation")
+    )
     heard = detecting = labelling = 0
-    for number, (name, condition) in enumerate(CONDITIONS.items()):
+    for name, recordings in trials.items():
         scores = []
-        for each in range(arguments.mixes):
-            sound, truth = mix(clips, condition, np.random.default_rng([arguments.seed, number, each]))
+        for sound, truth in recordings:
             began = time.thread_time()
             utterances = utterances_in(sound)
             detected = time.thread_time()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tars.config import UserConfig
 from tars.dates import with_zone
 from tars.errors import InputError
 from tars.importers.limits import MAX_TURNS
@@ -55,8 +56,9 @@ def checked(draft: Draft) -> Draft:
     return draft._replace(title=title, turns=turns, scope=accept_label(draft.scope, "The scope"))
 
 
-def store_draft(space: Space, draft: Draft, *, dry_run: bool) -> tuple[str, int]:
+def store_draft(space: Space, draft: Draft, *, dry_run: bool, user: UserConfig | None = None) -> tuple[str, int]:
     """The episode's id and the number of turns that are new or have grown."""
+    draft = _with_user_found(draft, user) if user else draft
     episodes = space.episodes
     with space.transaction():
         id, (grown, new) = _place(space, draft)
@@ -71,6 +73,20 @@ def store_draft(space: Space, draft: Draft, *, dry_run: bool) -> tuple[str, int]
             episodes.append(id, new)
             episodes.close(id)
     return id, len(grown) + len(new)
+
+
+def _with_user_found(draft: Draft, user: UserConfig) -> Draft:
+    """All of the user's turns under one name. Speakers play no part in telling whether a draft came before."""
+    names = {_name_words(name): user.name or name for name in (*user.aliases, user.name) if _name_words(name)}
+    found = {speaker: names.get(_name_words(speaker), speaker) for speaker in {turn.speaker for turn in draft.turns}}
+    turns = [turn if turn.role == "assistant" else replace(turn, speaker=found[turn.speaker]) for turn in draft.turns]
+    return draft._replace(turns=turns)
+
+
+def _name_words(name: str) -> tuple[str, ...]:
+    """The same for "Sam Okafor", "OKAFOR, Sam" and "Sam Okafor (he/him)", as meeting programs write people."""
+    surname, _, given = re.sub(r"[(（\[].*", "", name).partition(",")
+    return tuple(re.findall(r"[^\s._-]+", f"{given} {surname}".casefold()))
 
 
 def _place(space: Space, draft: Draft) -> tuple[str, Additions]:

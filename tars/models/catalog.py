@@ -29,13 +29,12 @@ WHISPERS = (
 DEFAULT_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 EMBEDDER = Model(DEFAULT_EMBEDDER, "search and notes", convert_bert, megabytes=480, alias="embedder")
 RERANKER = Model("cross-encoder/ms-marco-MiniLM-L6-v2", "recall --deep", convert_bert, megabytes=92, alias="reranker")
-# CAM++ is much cheaper than a ResNet of like accuracy. Its "LM" version is tuned for longer speech than a turn.
 SPEAKERS = Model(
-    "Wespeaker/wespeaker-voxceleb-campplus",
+    "Wespeaker/wespeaker-voxceleb-resnet34-LM",
     "speakers",
     copy_onnx,
-    ("voxceleb_CAM++.onnx",),
-    megabytes=29,
+    ("voxceleb_resnet34_LM.onnx",),
+    megabytes=27,
     alias="speakers",
     is_onnx=True,
 )

@@ -1,5 +1,6 @@
 """Cutting an utterance at the pauses where another voice may take over."""
 
+from bisect import insort
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from tars.speech.voiceprint_groups import SURELY_SAME, Sound, pooled
 FRAME = RATE // 50  # samples
 AROUND_A_PAUSE = RATE // 6
 SHORTEST_PIECE = RATE * 4 // 5
+LONGEST_PIECE = RATE * 6
 LEAST_HEARD = RATE * 2 // 5
+MOST_HEARD = RATE * 3  # of a piece: more costs time and tells little
 
 
 class Piece(NamedTuple):
@@ -27,6 +30,7 @@ def pieces_of(utterance: Utterance, model: VoiceModel) -> list[Piece]:
     pieces = []
     for start, end in pairwise(_cuts(utterance)):
         speech = _trimmed(utterance.samples[start:end])
+        speech = speech[max(len(speech) - MOST_HEARD, 0) // 2 :][:MOST_HEARD]
         pieces.append(Piece(start, end, Sound.of(model.embed(speech), len(speech) / RATE)))
     while likenesses := [one.sound.likeness(other.sound) for one, other in pairwise(pieces)]:
         at = int(np.argmax(likenesses))
@@ -42,14 +46,19 @@ def joined(pieces: list[Piece]) -> Piece:
 
 def _cuts(utterance: Utterance) -> list[int]:
     """Of two pauses that are too close to tell a voice between them, the deeper."""
-    samples = utterance.samples
-    cuts = [0, len(samples)]
-    for pause in sorted(
-        utterance.pauses, key=lambda at: samples[max(at - AROUND_A_PAUSE, 0) : at + AROUND_A_PAUSE].std()
-    ):
+
+    def level(at: int) -> float:
+        return float(utterance.samples[max(at - AROUND_A_PAUSE, 0) : at + AROUND_A_PAUSE].std())
+
+    cuts = [0, len(utterance.samples)]
+    for pause in sorted(utterance.pauses, key=level):
         if all(abs(pause - cut) >= SHORTEST_PIECE for cut in cuts):
-            cuts.append(pause)
-    return sorted(cuts)
+            insort(cuts, pause)
+    # People also take over with no pause, and noise hides pauses.
+    while long := [(start, end) for start, end in pairwise(cuts) if end - start > LONGEST_PIECE]:
+        for start, end in long:
+            insort(cuts, min(range(start + SHORTEST_PIECE, end - SHORTEST_PIECE, FRAME), key=level))
+    return cuts
 
 
 def _trimmed(samples: Samples) -> Samples:

@@ -25,7 +25,7 @@ class VoiceModel:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False  # it would grow with each new length of input
+        options.enable_mem_pattern = False  # it would keep a plan for each length of input
         options.log_severity_level = 4  # it writes straight to the screen
         try:
             self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
