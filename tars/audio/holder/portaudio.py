@@ -12,7 +12,7 @@ NO_PORTAUDIO = (
 )
 NO_MICROPHONE = "No microphone was found: plug one in, or use `tars import` on a recording."
 NO_MONITOR = (
-    "System audio needs PulseAudio or PipeWire on Linux, with ALSA's pulse plugin (libasound2-plugins): "
+    "System audio needs PulseAudio or PipeWire to be running, with ALSA's pulse plugin (libasound2-plugins): "
     "use the microphone, or name a loopback device with --device."
 )
 NO_OUTPUT = "There is nothing to play sound through: connect loudspeakers or headphones, then try again."

@@ -26,7 +26,7 @@ class Windows(Desktop):
             recorder = ExitStack().enter_context(loopback.recorder(RATE, blocksize=RATE))
         except (RuntimeError, AssertionError, IndexError) as error:  # soundcard asserts the formats that it knows
             raise AudioError(
-                f"Cannot hear what {speaker.name!r} plays: close what has exclusive use of it, or choose another output."
+                f"Cannot hear what {speaker.name!r} plays: close what has exclusive use of it, or choose another."
             ) from error
         deliver_on_time(_chunks(recorder), RATE, deliver)
         return Stream(Held(speaker.id, speaker.name, RATE, 1), lambda: self._default_id("speaker") == speaker.id)
