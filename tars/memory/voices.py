@@ -98,9 +98,11 @@ class Voices:
     def prints(self, episode_id: str) -> list[Print]:
         return self._select("episode = ?", episode_id)
 
-    def known(self, model: str, *, apart_from: str) -> list[Print]:
-        """The named prints of all episodes but one."""
-        return self._select("is_named AND model = ? AND episode != ?", model, apart_from)
+    def known(self, model: str, *, apart_from: str) -> list[list[Print]]:
+        """The named prints of each episode but one."""
+        sql = "SELECT DISTINCT episode FROM voice_prints WHERE is_named AND model = ? AND episode != ?"
+        episodes = self._ledger.column(sql, model, apart_from)
+        return [self._select("is_named AND model = ? AND episode = ?", model, episode) for episode in episodes]
 
     def add(self, episode_id: str, prints: Iterable[Print]) -> None:
         with self._space.transaction():

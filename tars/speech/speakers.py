@@ -1,7 +1,7 @@
 """Who is speaking: a label for each utterance as it comes, and a second look when the meeting is over."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count, groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from tars.models.lazy import Lazy
 from tars.speech.detection import Utterance
 from tars.speech.speakers_pieces import Piece, joined, pieces_of
 from tars.speech.voiceprint import VoiceModel
-from tars.speech.voiceprint_groups import ENOUGH, SAME, Sound, cluster, nearest, pooled
+from tars.speech.voiceprint_groups import BARELY_ENOUGH, ENOUGH, SAME, UNLIKE, Sound, cluster, pooled
 
 SECONDS_TO_LOAD = 3.0  # a model that is on the disk loads within it, and a download holds up nothing
 RECOGNISED = 0.55  # the likeness that gives a voice a known name; a wrong name is worse than none
+
+Labelled = tuple[str, Sound]
 
 
 class Speakers:
@@ -40,9 +42,7 @@ class Speakers:
         pieces = pieces_of(utterance, model)
         parts = []
         with self._space.transaction():
-            labelled = zip(self._labels(pieces, model.identity), pieces, strict=True)
-            for label, run in groupby(labelled, key=lambda pair: pair[0]):
-                piece = joined([piece for _, piece in run])
+            for label, piece in _runs(self._labels(pieces, model.identity), pieces):
                 parts.append(part := _part(utterance, piece, label))
                 heard = _print(label, model.identity, piece.sound)._replace(start=part.start, end=part.end)
                 self._space.voices.add(self._episode_id, [heard])
@@ -73,33 +73,35 @@ class Speakers:
 
     def _labels(self, pieces: list[Piece], model: str) -> list[str]:
         prints = self._space.voices.prints(self._episode_id)
-        present = _voices(each for each in prints if each.model == model)
-        known = self._known(model)
+        comparable = [each for each in prints if each.model == model]
+        # A short stretch may be under the wrong label, and would blur that voice.
+        present = _voices(comparable) | _voices(each for each in comparable if each.seconds >= ENOUGH)
+        known = [(name, sound) for name, sound in self._known(model) if name not in present]
         labels = [""] * len(pieces)
-        for at in sorted(range(len(pieces)), key=lambda at: (pieces[at].sound.seconds < ENOUGH, at)):
+        for at in sorted(range(len(pieces)), key=lambda at: bool(present) and pieces[at].sound.seconds < ENOUGH):
             sound = pieces[at].sound
-            label, likeness = _nearest(sound, present)
-            name, familiarity = _nearest(sound, {name: known[name] for name in known if name not in present})
-            if sound.seconds >= ENOUGH and familiarity >= max(likeness, RECOGNISED):
+            label, likeness = _nearest(sound, present.items())
+            name, familiarity = _nearest(sound, known)
+            if familiarity >= max(likeness, RECOGNISED) and sound.seconds >= BARELY_ENOUGH:
                 label = name
-            elif likeness < SAME and (sound.seconds >= ENOUGH or not present):
-                taken = {*present, *(each.label for each in prints), *self._participants()}
-                label = next(numbered(number) for number in count(1) if numbered(number) not in taken)
-            elif likeness < SAME:  # too short to be sure of, so no reason to cut a sentence
-                beside = {each: present[each] for each in labels[max(at - 1, 0) : at + 2] if each}
-                label = _nearest(sound, beside)[0] or label
-            present[label] = pooled([present[label], sound]) if label in present else sound
+            elif not present or _is_new(sound, likeness):
+                speaking = self._space.episodes.participants(self._episode_id)
+                label = next(_unused({*present, *speaking, *(each.label for each in prints)}))
+            elif likeness < SAME:  # too short to be sure of, and so no reason to cut a sentence
+                neighbours = [(each, present[each]) for each in labels[max(at - 1, 0) : at + 2] if each]
+                beside, likeness = _nearest(sound, neighbours)
+                label = beside if likeness >= UNLIKE else label
+            present.setdefault(label, sound)
             labels[at] = label
         return labels
 
-    def _participants(self) -> list[str]:
-        return self._space.episodes.participants(self._episode_id)
+    def _known(self, model: str) -> list[Labelled]:
+        """Each meeting's print of a name stands alone: a headset and a room make one person sound like two."""
+        meetings = self._space.voices.known(model, apart_from=self._episode_id)
+        return [voice for prints in meetings for voice in _voices(prints).items()]
 
-    def _known(self, model: str) -> dict[str, Sound]:
-        return _voices(self._space.voices.known(model, apart_from=self._episode_id))
 
-
-def _second_look(prints: list[Print], settled: dict[str, Sound], known: dict[str, Sound], taken: set[str]) -> list[str]:
+def _second_look(prints: list[Print], settled: dict[str, Sound], known: list[Labelled], taken: set[str]) -> list[str]:
     """A label for each print. A voice keeps the number that it had, unless that would leave a gap."""
     if not prints:
         return []
@@ -107,13 +109,12 @@ def _second_look(prints: list[Print], settled: dict[str, Sound], known: dict[str
     labels = dict(enumerate(settled))
     groups = {n: [each for each, its in zip(prints, numbers, strict=True) if its == n] for n in dict.fromkeys(numbers)}
     sounds = {number: pooled([_sound(each) for each in group]) for number, group in groups.items()}
-    pairs = [(sounds[number].likeness(known[name]), number, name) for number in groups for name in known]
+    pairs = [(sounds[number].likeness(sound), number, name) for number in groups for name, sound in known]
     for likeness, number, name in sorted(pairs, reverse=True):
         if likeness >= RECOGNISED and number not in labels and name not in labels.values():
             labels[number] = name
     strangers = [number for number in groups if number not in labels]
-    unused = (numbered(n) for n in count(1) if numbered(n) not in taken and numbered(n) not in settled)
-    free = [label for _, label in zip(strangers, unused, strict=False)]
+    free = list(islice(_unused({*taken, *settled}), len(strangers)))
     had = [(voice.seconds, number, label) for number in strangers for label, voice in _voices(groups[number]).items()]
     for _, number, label in sorted(had, reverse=True):
         if number not in labels and label in free:
@@ -138,6 +139,25 @@ def _by_turn(turns: Iterable[Turn], prints: Sequence[Print]) -> dict[str, Print]
     return found
 
 
+def _is_new(sound: Sound, likeness: float) -> bool:
+    """The less that was heard, the more unlike the others it must be."""
+    return (sound.seconds >= ENOUGH and likeness < SAME) or (sound.seconds >= BARELY_ENOUGH and likeness < UNLIKE)
+
+
+def _unused(taken: set[str]) -> Iterator[str]:
+    return (label for label in map(numbered, count(1)) if label not in taken)
+
+
+def _runs(labels: list[str], pieces: list[Piece]) -> list[tuple[str, Piece]]:
+    """Neighbours with one label are joined, unless they are so unlike that the second look may want to part them."""
+    runs: list[tuple[str, Piece]] = []
+    for label, piece in zip(labels, pieces, strict=True):
+        if runs and runs[-1][0] == label and runs[-1][1].sound.likeness(piece.sound) >= UNLIKE:
+            piece = joined([runs.pop()[1], piece])
+        runs.append((label, piece))
+    return runs
+
+
 def _part(utterance: Utterance, piece: Piece, label: str) -> Utterance:
     return utterance._replace(
         start=utterance.start + piece.start / RATE,
@@ -148,9 +168,9 @@ def _part(utterance: Utterance, piece: Piece, label: str) -> Utterance:
     )
 
 
-def _nearest(sound: Sound, voices: dict[str, Sound]) -> tuple[str, float]:
-    place, likeness = nearest(sound, list(voices.values()))
-    return list(voices)[place] if voices else "", likeness
+def _nearest(sound: Sound, voices: Iterable[Labelled]) -> tuple[str, float]:
+    likeness, label = max(((sound.likeness(voice), label) for label, voice in voices), default=(-np.inf, ""))
+    return label, likeness
 
 
 def _voices(prints: Iterable[Print]) -> dict[str, Sound]:

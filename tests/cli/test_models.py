@@ -22,3 +22,9 @@ def test_a_model_is_installed_from_a_folder_and_listed(cli, no_models, home, tmp
 def test_an_unknown_name_gets_the_choices(cli):
     with pytest.raises(InputError, match="choose from tiny, base"):
         cli("models", "fetch", "huge")
+
+
+def test_a_speaker_model_is_installed_from_a_file(cli, no_models, tmp_path):
+    (file := tmp_path / "anything.onnx").write_bytes(bytes(2_000_000))
+    (row,) = cli("models", "install", file, "--json")
+    assert (row["name"], row["installed"], row["disk_mb"]) == ("speakers", True, 2)

@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from tars.models.catalog import SPEAKERS
+
 MEGABYTE = 1 << 20
 WEIGHTS = os.urandom(MEGABYTE) * 25
 PUBLISHED = {"config.json": b"{}", "tokenizer.json": b"[]", "model.safetensors": WEIGHTS}
@@ -35,6 +37,14 @@ try:
 except ModelError as error:
     sys.exit(str(error))
 """
+FETCH_SPEAKERS = """
+from tars.models.catalog import speaker_model
+from tars.models.store import ModelStore, onnx_in
+from tars.report import Reporter
+
+for name in ("auto", "maker/nested", "maker/listed"):
+    print(onnx_in(ModelStore(Reporter()).fetch(speaker_model(name))).read_text())
+"""
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -53,6 +63,8 @@ class Handler(BaseHTTPRequestHandler):
         start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
         hub.requests.append((self.command, self.path, start))
         content = hub.repositories.get(repository, {}).get(name)
+        if files := hub.repositories.get(repository.removeprefix("api/models/") if not name else ""):
+            content = json.dumps({"id": repository, "siblings": [{"rfilename": each} for each in files]}).encode()
         if content is None or hub.is_down:
             self.send_error(503 if hub.is_down else 403)
             return b""
@@ -77,11 +89,11 @@ class Hub(ThreadingHTTPServer):
         self.cache = cache
         self.model = cache / "models" / "maker--model"
 
-    def fetch(self, **variables):
+    def fetch(self, script=FETCH, **variables):
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         own = {"TARS_CACHE": str(self.cache), "HF_ENDPOINT": self.address, "HF_HUB_OFFLINE": "0"}
         own |= {"HF_HOME": str(self.cache / "hf"), "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1"}
-        command = [sys.executable, "-c", FETCH]
+        command = [sys.executable, "-c", script]
         return subprocess.run(command, env=inherited | own | variables, capture_output=True, text=True)
 
     def starts_of_weights(self):
@@ -164,3 +176,12 @@ def test_offline_mode_sends_nothing(hub):
 def test_a_name_that_the_hub_lacks(hub):
     hub.repositories.clear()
     assert hub.fetch().stderr.startswith("The hub has no config.json for maker/model")
+
+
+def test_a_speaker_model_is_found_whatever_its_file_is_called(hub):
+    hub.repositories = {
+        SPEAKERS.name: {SPEAKERS.files[0]: b"default"},
+        "maker/nested": {"onnx/model.onnx": b"nested"},
+        "maker/listed": {"README.md": b"", "ecapa_int8.onnx": b"variant", "ecapa.onnx": b"listed"},
+    }
+    assert hub.fetch(FETCH_SPEAKERS).stdout.split() == ["default", "nested", "listed"]
