@@ -2,15 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import Any
 
 import jellyfish
 
 CAPITALISED = re.compile(r"\b[A-Z][a-z]{2,}\b(?!['’]t)")
 VOWELS = re.compile("[aeiou]+")
-
-# Into how many tokens Whisper cuts a word. It has one of its own for each common word, so it serves as a dictionary.
-Pieces = Callable[[str], int]
+COMMON_TOKENS = 20_000
 
 
 class Spellings:
@@ -20,23 +19,25 @@ class Spellings:
         for word in self._known:
             self._by_sound.setdefault(_sound(word), set()).add(word)
 
-    def correct(self, text: str, pieces: Pieces) -> str:
+    def correct(self, text: str, tokenizer: Any) -> str:
         """Only what Whisper itself took for a name, and only where one known name sounds the same."""
 
         def spelling(found: re.Match[str]) -> str:
             alike = self._by_sound.get(_sound(found[0]), set())
-            is_misspelt = len(alike) == 1 and found[0] not in self._known and _is_name(found, pieces)
+            is_misspelt = len(alike) == 1 and found[0] not in self._known and _is_name(found, tokenizer)
             return next(iter(alike)) if is_misspelt else found[0]
 
         return CAPITALISED.sub(spelling, text)
 
 
-def _is_name(found: re.Match[str], pieces: Pieces) -> bool:
-    word, before = found[0], found.string[: found.start()].rstrip()
-    if pieces(word.lower()) == 1:
+def _is_name(found: re.Match[str], tokenizer: Any) -> bool:
+    """Whisper's tokenizer serves as a dictionary: the more usual a spelling, the fewer and the earlier its tokens."""
+    as_name, as_word = (tokenizer.encode(f" {each}", add_special_tokens=False).ids for each in (found[0], found[0].lower()))
+    if len(as_word) == 1 and as_word[0] < COMMON_TOKENS:
         return False
+    before = found.string[: found.start()].rstrip()
     opens_sentence = not before or (before[-1] in '.?!"“:' and not before.endswith(("Mr.", "Mrs.", "Ms.", "Dr.")))
-    return not opens_sentence or pieces(word) < pieces(word.lower())
+    return not opens_sentence or len(as_name) < len(as_word) or (len(as_name) == 1 and as_name < as_word)
 
 
 def _sound(word: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Whisper's words for an utterance, and the checks that keep it from making any up."""
 
+import re
 import zlib
 from collections.abc import Sequence
 from functools import partial
@@ -19,10 +20,11 @@ from tars.report import Reporter
 from tars.speech.engine import Engine
 from tars.speech.language import LIKELY, SURE, choose_language
 from tars.speech.packing import deal, is_whole
+from tars.speech.script import HAN
 from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
 from tars.speech.window import Reading, Window
 
-BEAMS = 3
+BEAMS = 5
 PREVIEW_SECONDS = 15
 NO_SPEECH = 0.8  # past this chance that the sound is not speech, its words are dropped
 DOUBTFUL_SPEECH, UNLIKELY_WORDS = 0.6, -1.0  # and past this one too, if their mean log probability is this low
@@ -50,7 +52,7 @@ class Transcriber:
         def work(whisper: Any) -> Transcript:
             window = Window(whisper, samples)
             language, chance = self._language_of(window, language_so_far)
-            reading = _read(window, language, vocabulary, BEAMS)
+            reading = _read(window, language, vocabulary)
             text = _written(whisper, reading.text, language, vocabulary) if _is_speech(reading) else ""
             return Transcript(text, language if chance >= SURE else language_so_far)
 
@@ -64,7 +66,7 @@ class Transcriber:
         def work(whisper: Any) -> list[Transcript | None]:
             window = Window(whisper, np.concatenate(parts))
             language, chance = self._language_of(window, language_so_far)
-            if chance < LIKELY or not _is_speech(reading := _read(window, language, vocabulary, BEAMS)):
+            if chance < LIKELY or not _is_speech(reading := _read(window, language, vocabulary)):
                 return [None] * len(parts)
             lengths = [len(part) / RATE for part in parts]
             return [
@@ -92,14 +94,19 @@ class Transcriber:
         return (self._language, 1.0) if self._language else choose_language(window.languages(), so_far)
 
 
-def _read(window: Window, language: str, vocabulary: Vocabulary, beams: int) -> Reading:
+def _read(window: Window, language: str, vocabulary: Vocabulary) -> Reading:
     """Where it hears little, Whisper recites its prompt. So a doubtful reading is made again without one."""
     if prompt := vocabulary.prompt(language):
-        reading = window.read(language, beams, prompt=prompt)
-        if reading.score >= UNLIKELY_WORDS and not _loops(reading) and not vocabulary.is_echo(reading.text):
+        reading = window.read(language, BEAMS, prompt=prompt)
+        is_doubtful = reading.score < UNLIKELY_WORDS or reading.no_speech > DOUBTFUL_SPEECH or _loops(reading)
+        if not is_doubtful and not _words(reading.text) <= _words(prompt):
             return reading
-    reading = window.read(language, beams)
-    return window.read(language, beams, banned_repeat=3) if _loops(reading) else reading
+    reading = window.read(language, BEAMS)
+    return window.read(language, BEAMS, banned_repeat=3) if _loops(reading) else reading
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(rf"{HAN.pattern}|\w+", text.casefold()))
 
 
 def _loops(reading: Reading) -> bool:
@@ -113,10 +120,7 @@ def _is_speech(reading: Reading) -> bool:
 
 
 def _written(whisper: Any, text: str, language: str, vocabulary: Vocabulary) -> str:
-    def pieces(word: str) -> int:
-        return len(whisper.hf_tokenizer.encode(f" {word}", add_special_tokens=False))
-
-    return vocabulary.respell(text.replace("\ufffd", "").strip(), language, pieces)
+    return vocabulary.respell(text.replace("\ufffd", "").strip(), language, whisper.hf_tokenizer)
 
 
 def lazy_transcriber(config: SpeechConfig, store: ModelStore, reporter: Reporter) -> Lazy[Transcriber]:

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable
 from itertools import accumulate
+from typing import Any
 
 from tars.config import Config
 from tars.memory.records import Turn
 from tars.memory.space import Space
 from tars.speech.script import HAN, Script, in_script, script_of
-from tars.speech.spelling import Pieces, Spellings
+from tars.speech.spelling import Spellings
 
 WRITINGS = 200  # how many of the user's latest messages show their script
 MEETINGS = 20  # and how many of the latest meetings, whom they talk to
 PROMPT_BYTES = 160  # a longer prompt slows every word, and is recited more often
+# Whisper writes on in the manner of its prompt. Without a sample, it leaves much of quick talk unpunctuated.
+STYLES = {"en": (", ", ". ", "Well, let me see. Where were we?"), "zh": ("、", "。", "好的，我们接着说。")}
 NOT_A_NAME = re.compile(r"(Speaker|Others|User)\b.*|.{40,}")
 
 
@@ -24,21 +27,18 @@ class Vocabulary:
         self._spellings = Spellings(self.names)
 
     def prompt(self, language: str) -> str:
-        """A name in another alphabet would draw Whisper into translating."""
+        """The names, but none in another alphabet, which would draw Whisper into translating."""
+        if language not in STYLES:
+            return ""
         names = [name for name in self.names if (HAN.search(name) if language == "zh" else _is_latin(name))]
         sizes = accumulate(len(name.encode()) + 2 for name in names)
         chosen = [name for name, size in zip(names, sizes, strict=True) if size <= PROMPT_BYTES]
-        if not chosen or language not in ("en", "zh"):
-            return ""
-        return "、".join(chosen) + "。" if language == "zh" else ", ".join(chosen) + "."
+        comma, stop, sample = STYLES[language]
+        return (comma.join(chosen) + stop if chosen else "") + in_script(sample, self.script)
 
-    def is_echo(self, text: str) -> bool:
-        """Whether it is made of nothing but the names."""
-        return _words(text) <= _words(" ".join(self.names))
-
-    def respell(self, text: str, language: str, pieces: Pieces) -> str:
+    def respell(self, text: str, language: str, tokenizer: Any) -> str:
         if language == "en":
-            text = self._spellings.correct(text, pieces)
+            text = self._spellings.correct(text, tokenizer)
         return text if language in ("ja", "ko") else in_script(text, self.script)
 
 
@@ -63,10 +63,6 @@ def _is_name(name: str) -> bool:
 
 def _is_latin(name: str) -> bool:
     return max(name) <= "\u024f"
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
 
 
 NO_VOCABULARY = Vocabulary()
