@@ -1,8 +1,7 @@
 """One stream of sound in, timed text out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 from tars.audio.samples import Samples
 from tars.speech.detection import Utterance, VoiceDetector
@@ -16,16 +15,11 @@ UNKNOWN_SPEAKER = "Speaker"
 Split = Callable[[Utterance], Iterable[Utterance]]
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     text: str
     start: float  # seconds into the stream
     end: float
     speaker: str = ""
-
-    def __iter__(self) -> Iterator[Any]:
-        """Only until the scribe reads the fields by name."""
-        return iter((self.text, self.start, self.end))
 
 
 class Dictation:

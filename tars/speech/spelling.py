@@ -32,7 +32,9 @@ class Spellings:
 
 def _is_name(found: re.Match[str], tokenizer: Any) -> bool:
     """Whisper's tokenizer serves as a dictionary: the more usual a spelling, the fewer and the earlier its tokens."""
-    as_name, as_word = (tokenizer.encode(f" {each}", add_special_tokens=False).ids for each in (found[0], found[0].lower()))
+    as_name, as_word = (
+        tokenizer.encode(f" {each}", add_special_tokens=False).ids for each in (found[0], found[0].lower())
+    )
     if len(as_word) == 1 and as_word[0] < COMMON_TOKENS:
         return False
     before = found.string[: found.start()].rstrip()
