@@ -18,6 +18,8 @@ from tars.errors import AudioError
 
 OnChange = Callable[[str], None]
 
+LONGEST_MOVE = 30  # seconds; a longer gap is the machine's sleep
+
 
 class Source(Protocol):
     """Where live sound comes from."""
@@ -40,6 +42,7 @@ class Device(ABC):
         self._on_change = on_change
         self._stopped = threading.Event()
         self._child: Child | None = None
+        self._started_at = 0.0
 
     def open(self) -> Iterator[Samples]:
         return self._blocks(*self._start())
@@ -61,6 +64,7 @@ class Device(ABC):
         if self._stopped.is_set():
             self.stop()
         held = child.held()
+        self._started_at = time.monotonic()
         if self.held and held.id != self.held.id:
             try:
                 message = self._moved(self.held, held)
@@ -74,12 +78,12 @@ class Device(ABC):
 
     def _blocks(self, child: Child, held: Held) -> Iterator[Samples]:
         while True:
-            converter, last_heard = Converter(), time.monotonic()
+            converter, heard_until = Converter(), self._started_at
             size = held.rate // BLOCKS_PER_SECOND * held.channels * 2
             try:
                 while pcm := child.output.read(size):
                     if len(pcm) == size:
-                        last_heard = time.monotonic()
+                        heard_until += 1 / BLOCKS_PER_SECOND
                         yield converter.convert_pcm(pcm, held.rate, held.channels)
             finally:
                 status = child.close()
@@ -88,7 +92,8 @@ class Device(ABC):
             if status != OUTDATED:
                 raise AudioError(f"Sound from {self.name} has stopped: check the device, and TARS will carry on.")
             child, held = self._start()
-            yield silence(round((time.monotonic() - last_heard) * RATE))  # so that later words have their true times
+            if (gap := min(self._started_at - heard_until, LONGEST_MOVE)) > 1 / RATE:
+                yield silence(round(gap * RATE))  # so that later words have their true times
 
 
 class Microphone(Device):

@@ -8,7 +8,7 @@ import pytest
 from tars.audio.check import check_sides
 from tars.audio.devices import Microphone, system_audio
 from tars.audio.player import play
-from tars.audio.samples import RATE
+from tars.audio.samples import RATE, silence
 from tars.errors import AudioError
 
 PATIENCE = 60
@@ -68,6 +68,15 @@ def test_both_sides_follow_a_headset(virtual_audio, ear):
     virtual_audio.say_into("Jabra", tone(500))
     virtual_audio.play_into("Jabra", tone(600))
     assert (mine.finish(), theirs.finish()) == ({300, 500}, {400, 600})
+
+
+def test_a_move_loses_nothing_that_a_slow_reader_had_yet_to_take(virtual_audio):
+    microphone = Microphone()
+    blocks = microphone.open()
+    virtual_audio.say(np.concatenate([silence(RATE), tone(300)]))  # more than a pipe holds
+    virtual_audio.plug_in("Jabra")
+    microphone.stop()
+    assert max(block.std() for block in blocks) > 0.15
 
 
 def test_a_named_microphone_never_becomes_another(virtual_audio, ear):

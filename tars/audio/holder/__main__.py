@@ -15,6 +15,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import msgspec
@@ -63,16 +64,18 @@ def _backend() -> PortAudio:
 def _pass_on(stream: Stream, blocks: Blocks) -> int:
     _say(Reply(held=stream.held))
     threading.Thread(target=_end_with_input, args=(blocks,), daemon=True).start()
-    while True:
-        block = b""
-        with suppress(queue.Empty):
-            block = blocks.get(timeout=SECONDS_TO_STALL)
-        with _at_most(SECONDS_TO_STALL):
-            if not stream.is_current():  # asked of every block, so that none from another device gets through
-                return OUTDATED
-        if not block:
-            return 0
-        _write(block)
+    # Writing waits for TARS. Checking must not, or sound from before a change would be judged after it.
+    with ThreadPoolExecutor(max_workers=1) as writer:
+        while True:
+            block = b""
+            with suppress(queue.Empty):
+                block = blocks.get(timeout=SECONDS_TO_STALL)
+            with _at_most(SECONDS_TO_STALL):
+                if not stream.is_current():  # asked of every block, so that none from another device gets through
+                    return OUTDATED
+            if not block:
+                return 0
+            writer.submit(_write, block)
 
 
 def _end_with_input(blocks: Blocks) -> None:
