@@ -47,6 +47,7 @@ _RESTART = re.compile(
 # Where a sentence turns to its reasons, or to something else.
 _TURNS_AWAY = re.compile(
     r",? (?:because|cos|since (?=we|it|they)|so that|which (?:is|means)|seeing as)\b|, (?:so|but|as|and so)\b"
+    r"|, (?=(?:they|it|he|she|i|that)(?:'[smrv]| ha| is| are| was| go))"
     r"| so (?=(?:i|we|you|it|that|they)\b)|[，,](?:因[为為]|反正|免得|省得|不然)",
     re.IGNORECASE,
 )
@@ -78,11 +79,9 @@ def core(text: str, cue: re.Pattern[str]) -> str:
     """One sentence's worth of a stretch, from the cue on if it is long. Its reasons are left out."""
     parts = [fluent(text[start:end]) for start, end in sentences(text)] or [text]
     best = max(parts, key=lambda part: min(len(content_terms(part)), 6) + 4 * bool(cue.search(part)))
-    if len(parts) > 1 and word_count(text) <= MOST_WORDS // 2:
-        return text
     pieces = [piece.strip(" ,") for piece in _TURNS_AWAY.split(best)]
     told = [piece for piece in pieces if len(content_terms(piece)) >= 2]
-    if told and (word_count(best) > MOST_WORDS // 2):
+    if told:
         best = next((piece for piece in told if cue.search(piece)), told[0])
     if word_count(best) > MOST_WORDS and (found := cue.search(best)):
         best = best[found.start() :]

@@ -2,6 +2,7 @@
 
 import re
 
+from tars.extract.lexicon import NOUN_VERBS, VERBS
 from tars.recall.terms import IRREGULAR
 
 _PAST = set(
@@ -27,6 +28,14 @@ ADVERB = (
 
 def is_past_tense(word: str) -> bool:
     return word in _PAST or (word.endswith("ed") and word not in _NOT_PAST)
+
+
+def plain_form(verb: str) -> str:
+    """Of "sends" or "sending". A verb that is not known keeps its form, and "be" goes before an -ing."""
+    word = verb.lower()
+    stem = word.removesuffix("ing")
+    forms = (f"{stem}e", stem, stem[:-1]) if stem != word else (word.removesuffix("s"), word.removesuffix("es"))
+    return next((each for each in forms if each in VERBS or each in NOUN_VERBS), f"be {word}" if stem != word else word)
 
 
 def third_person(verb: str) -> str:

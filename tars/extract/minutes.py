@@ -1,17 +1,44 @@
 """Writing up what was found in a meeting as a note."""
 
+import re
+from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
-from tars.extract.notes import action_note, decision_note, owner_of
+from tars.dates import find_dates
+from tars.extract.fluency import core, fluent, unhedged
+from tars.extract.notes import COMMITS, NEEDS, PROPOSES, action_note, decision_note, is_order, is_request
+from tars.extract.owners import called, owner_of
 from tars.extract.personal import SOURCE
-from tars.extract.proposals import Passage, new_memory
+from tars.extract.proposals import Passage, new_memory, readable
+from tars.extract.references import Earlier, resolved, said_before
 from tars.extract.stretches import Stretch
-from tars.extract.timing import due_date, lean_of, with_absolute_dates
-from tars.extract.wording import sentence
-from tars.memory.records import Kind, Memory, Span
+from tars.extract.timing import due_date, implied_due_date, lean_of, with_absolute_dates, with_capitals
+from tars.extract.wording import NOBODY, in_third_person, name_for, sentence
+from tars.memory.records import Kind, Memory, Span, Turn
 from tars.recall.terms import content_terms
+from tars.text import is_chinese, is_question
+
+_CUE = re.compile(
+    rf"{COMMITS.pattern}|{PROPOSES.pattern}|\b(?:can|could) you\b|\byou(?:'ll|'re going| will)|\bwe(?:'ve)? (?:decided|agreed)",
+    re.IGNORECASE,
+)
+_SUGGESTS = re.compile(
+    rf"{PROPOSES.pattern}|{NEEDS.pattern}|\b(?:how|what) about\b|要不|不如|建[议議]|可以|得有人|[谁誰]", re.I
+)
+_ASKS = re.compile(
+    r"^(?:wh(?:o|at|ere|en|y|ich)|how|is|are|was|do|does|did|can|will|would|should|has|have)\b|(.)[不没沒]\1|[还還]是|是否",
+    re.I,
+)
+# All that a yes is made of.
+_ASSENT = re.compile(
+    r"\b(?:agreed?|decided|decision|settled|deal|done|sounds?|good|great|fine|ok|okay|sure|yes|yeah|yep|right|alright"
+    r"|perfect|works?|let'?s|go|going|do|take|handle|sort|leave|care|plan|idea|happy|problem|then|instead|way|try|shall)\b"
+    r"|[没沒][问問][题題]|同意|可以|[这這那][么麼样樣]|[负負][责責]|[好行定办辦来來弄做按照听聽说說交]",
+    re.IGNORECASE,
+)
 
 
 class Said(NamedTuple):
@@ -22,30 +49,88 @@ class Said(NamedTuple):
 
 def write_up(passage: Passage, group: list[Said], acceptance: Span | None) -> Memory:
     turn, kind = passage.turns[group[0].at], cast(Kind, group[0].stretch.kind)
-    day = turn.time.date()
+    day, is_settled = turn.time.date(), kind in ("decision", "action")
     spans = [Span(passage.turns[said.at].id, said.stretch.start, said.stretch.end) for said in group]
-    if acceptance and kind in ("decision", "action"):
-        spans.append(acceptance)
+    spans += [acceptance] if acceptance and is_settled else []
     # The fullest telling, and of equals the last.
-    said = max(reversed(group), key=lambda each: min(len(content_terms(each.words)), 3))
-    words, owner, due = said.words, None, None
+    said = max(reversed(group), key=lambda each: min(len(_substance(each.words, day)), 3))
+    speaker, words, borrowed = _standing_alone(passage, said, is_settled)
+    owner = due = None
     if kind == "action":
-        texts = {each.id: each.text for each in passage.turns}
-        answers = [each for each in passage.turns if each.id in {span.turn for span in spans[1:]}]
-        lead = turn.text[group[0].stretch.sentence[0] : group[0].stretch.start]
-        owner = owner_of(
-            group[0].words, lead, turn, answers or passage.turns[group[0].at + 1 :][:1], passage.participants
-        )
-        sources = [texts[span.turn][span.start : span.end] for span in reversed(spans)]
-        sources.append(turn.text[group[0].stretch.start : group[0].stretch.sentence[1]])
-        due = next(filter(None, (due_date(source, day) for source in sources)), None)
-        words = action_note(words, owner)
-    elif kind == "decision":
-        words = decision_note(words)
-    lean = "future" if kind in ("action", "decision") else lean_of(words)
-    words = with_absolute_dates(words, day, lean, weekdays=kind == "action")
-    memory = new_memory(
-        passage.episode, turn, spans, kind, sentence(words if kind == "question" else words.rstrip("?？")), SOURCE
+        owner, due = _owner(passage, group, acceptance), _due(passage, group, [*spans, *borrowed])
+        name = called(owner or speaker or "-", passage.participants)
+        words = action_note(words, speaker, owner, name, _listener(passage, said, speaker))
+    else:
+        words = decision_note(words) if kind == "decision" else words
+        words = words if speaker in NOBODY else in_third_person(words, name_for(speaker, words))
+    words = with_absolute_dates(words, day, "future" if is_settled else lean_of(words), weekdays=kind == "action")
+    words = with_capitals(words)
+    mark = ("？" if is_chinese(words) else "?") * (
+        kind == "question" and (is_question(words) or bool(_ASKS.search(words)))
     )
+    # What a note borrows is evidence too, so that forgetting the note hides all of its words.
+    spans += [span for span in borrowed if not any(map(span.overlaps, spans))]
+    memory = new_memory(passage.episode, turn, spans, kind, sentence((words.rstrip("?？") or words) + mark), SOURCE)
     confidence = max(each.stretch.confidence for each in group)
     return replace(memory, owner=owner, due=due, confidence=round(confidence, 2), subject="work")
+
+
+def _standing_alone(passage: Passage, said: Said, is_settled: bool) -> tuple[str, str, list[Span]]:
+    """Whose words they are, the words, and what they borrow from before."""
+    turn = passage.turns[said.at]
+    speaker, words, borrowed = turn.speaker, said.words, []
+    before = said_before(passage, said.at, said.stretch.start)
+    if is_settled and not _substance(words, turn.time.date()) and (proposal := _proposal(before)):
+        speaker, words, borrowed = proposal.speaker, proposal.text, [proposal.span]
+        before = before[before.index(proposal) + 1 :]
+    words = core(fluent(words), _CUE)
+    people = frozenset(word for name in passage.participants for word in (name.lower(), *name.lower().split()))
+    words = unhedged(words) if is_settled else words
+    if said.stretch.kind == "fact":  # its "it" is whatever the same speaker has just brought up
+        before = [each for each in before[:1] if each.at == said.at]
+    words, sources = resolved(words, before, people) if said.stretch.kind != "question" else (words, [])
+    return speaker, words, [*borrowed, *sources]
+
+
+def _substance(words: str, day: date) -> list[str]:
+    """What the words say beside yes, and when."""
+    for start, end, _ in reversed(find_dates(words, day)):
+        words = words[:start] + words[end:]
+    return content_terms(_ASSENT.sub(" ", words))
+
+
+def _proposal(before: Sequence[Earlier]) -> Earlier | None:
+    """What a bare yes agrees to: the latest thing that was suggested or asked for, or else said."""
+    told = [each for each in before if len(content_terms(_ASSENT.sub(" ", each.text))) >= 2]
+    asked = (each for each in told[:3] if _SUGGESTS.search(each.text) or is_request(each.text) or is_order(each.text))
+    return next(asked, None) or next((each for each in told[:1] if not is_question(each.text)), None)
+
+
+def _owner(passage: Passage, group: list[Said], acceptance: Span | None) -> str | None:
+    first = group[0]
+    turn = passage.turns[first.at]
+    answers = [passage.turns[said.at] for said in group[1:]]
+    answers += [each for each in passage.turns if acceptance and each.id == acceptance.turn]
+    is_accepted = any(each.speaker != turn.speaker for each in answers)
+    answers += passage.turns[first.at + 1 : first.at + 2]
+    answerer = next((each.speaker for each in answers if each.speaker != turn.speaker and not each.is_memo), "")
+    lead = readable(turn)[first.stretch.sentence[0] : first.stretch.start]
+    return owner_of(unhedged(fluent(first.words)), lead, turn.speaker, answerer, is_accepted, passage.participants)
+
+
+def _listener(passage: Passage, said: Said, speaker: str) -> str | None:
+    """Who "you" is: the only other one there, or in Chinese, where it is plainly one person, whoever spoke last."""
+    others = [each for each in passage.participants if each != speaker]
+    if is_chinese(said.words):
+        others = [each.speaker for each in passage.turns[: said.at] if each.speaker != speaker][-1:]
+    return others[0] if len(others) == 1 and others[0] not in NOBODY else None
+
+
+def _due(passage: Passage, group: list[Said], spans: Sequence[Span]) -> date | None:
+    """A day named in the answer corrects the one that was asked for. Failing both, it may come just after them."""
+    turns: dict[str, Turn] = {each.id: each for each in passage.turns}
+    first, day = group[0], passage.turns[group[0].at].time.date()
+    own = [readable(turns[span.turn])[span.start : span.end] for span in reversed(spans) if span.turn in turns]
+    rest = readable(passage.turns[first.at])[first.stretch.end : first.stretch.sentence[1]]
+    found = (read(text, day) for texts in (own, [rest]) for read in (due_date, implied_due_date) for text in texts)
+    return next(filter(None, found), None)

@@ -1,30 +1,36 @@
-"""Wording a meeting's decisions and actions, and telling whose an action is."""
+"""Wording a meeting's decisions and actions as what will be done, and by whom."""
 
 import re
-from collections.abc import Sequence
 
-from tars.extract.wording import NOBODY, about, tidy
-from tars.memory.records import Turn
+from tars.extract.grammar import plain_form
+from tars.extract.lexicon import FUNCTION_WORDS, NOUN_VERBS, VERBS
+from tars.extract.wording import NOBODY, in_third_person, name_for, tidy
 from tars.text import is_chinese, is_question
 
-_NAME = (
+NAME = (
     r"(?!(?:I|We|You|They|He|She|It|That|This|There|The|Some\w+|Every\w+|Who|What|And|But|So|Then|Can|Could"
     r"|Will|Would|Please|Also|Okay|Yes|Sure|Great|Good|Right|Thanks|\w+day|Tomorrow|Today)\b)[A-Z][a-z]+"
 )
-_COMMITS = re.compile(
-    r"\b(?:i'll|i will|i shall|i can|i could|i'm (?:going to|gonna)|i am going to|let me|i need to"
-    r"|i'd better|i have to)\b\s*",
+COMMITS = re.compile(
+    r"\b(?:i'll|i will|i shall|i can(?!')|i could|i'm (?:going to|gonna|happy to)|i am going to|let me(?! know| have)"
+    r"|i (?:need|have) to|i'd (?:better|like to)|i've got to)\b\s*",
     re.I,
 )
 _REQUESTS = re.compile(
-    r"\b(?:(?:can|could|would|will) you(?: please)?|if you could|(?:i need|i'd like|i want) you to"
-    r"|you(?:'ll)? need to|please)\b\s*",
+    r"\b(?:(?:can|could|would|will|might) you(?: please|(?= mind)|(?! and))|if you (?:could|can)(?= \w)|(?:i need|i'd like|i want) you to"
+    r"|you(?:'ll| will)? (?:need|have) to|you(?:'re| are) (?:going to|gonna)|you(?:'ll| will)(?= be \w+ing| work)"
+    r"|^you (?:can|should)|please(?= \w))\b\s*",
     re.I,
 )
-_PROPOSES = re.compile(
-    r"^(?:let's|lets|let us|shall we|why don't we|how about we|what if we|should we|can we|could we"
-    r"|i (?:think|say|suggest|propose|reckon) (?:that )?we(?: should)?)(?: just)?\s+",
+PROPOSES = re.compile(
+    r"\b(?:let's|lets|let us|shall we|why don't we|why not|(?:how about|what if|should|can|could) we"
+    r"|i (?:say|suggest|propose|vote) (?:that )?we(?: should)?|we (?:should|could|can|might|ought to)(?![n']| not)"
+    r"|we(?:'ll| will)|we(?:'re| are) (?:going to|gonna)|^i(?:'d| would)(?: rather)?(?! like| say| love))\s+",
     re.IGNORECASE,
+)
+NEEDS = re.compile(
+    r"\b(?:(?:someone|somebody|we) (?:\w+ )?(?:needs? to|ha(?:s|ve) to|should)|who(?:'ll| can| will| wants to)|(?:can|could) (?:someone|somebody|anyone))\s+",
+    re.I,
 )
 _DECIDED = re.compile(
     r"(?:we(?:'ve| have)?|the team(?: has)?|it(?:'s| is| was)) (?:all )?(?:decided|agreed) (?:to|that|on"
@@ -33,15 +39,21 @@ _DECIDED = re.compile(
     r"|(?:let's go|we'll go|we're going) with (?!that|it\b|this)\w",
     re.IGNORECASE,
 )
-_ERRAND = "send|email|book|order|write|draft|prepare|update|fix|schedule|arrange|submit|contact|renew|cancel|phone"
+ERRAND = "send|email|book|order|write|draft|prepare|update|fix|schedule|arrange|submit|contact|renew|cancel|phone"
 _ASSIGNED = re.compile(
-    rf"(?:(?:[Ii]|{_NAME})(?:'ll| will) (?:{_ERRAND})|{_NAME} (?:{_ERRAND})e?s) (?:the|an?|our|you the) \w"
+    rf"(?:(?:[Ii]|{NAME})(?:'ll| will) (?:{ERRAND})|{NAME} (?:{ERRAND})e?s) (?:the|an?|our|you the) \w"
 )
 _ANNOUNCES = re.compile(
-    r"^(?:(?:that's|it's) (?:decided|settled|agreed)(?: then)?|decision|decided|agreed"
-    r"|the decision is that|我觉得|我建议|要不)[\s,:.，：]+(?=\S)",
+    r"^(?:(?:(?:that's|it's) (?:decided|settled|agreed)(?: then)?|(?:final )?decision(?: made)?|decided|agreed|action(?: item)?"
+    r"|to ?do)\s*[,:.]|(?:(?:the|our) (?:final )?decision is|we(?: have|'ve| are|'re)? (?:all )?(?:agreed|decided)) that"
+    r"|that(?= we )|我?建[议議]|要不然?|不如|我们的结论是|待[办辦](?:事[项項])?[:：]|(?:决定|決定|结论)[:：])[\s,，]*(?=\S)",
     re.I,
 )
+# Ways of taking something on, or of asking for it, that have no verb of their own.
+_VERBLESS = {
+    r"(?:leave (?P<a>.+?) (?:to|with) me|(?P<b>.+?)(?:'s| is| are) (?:mine|on me|my job|yours)|(?P<c>.+?) i can take)\b": "handle",
+    r"(?:you'll|you will) (?:have|get|see) |(?:i|we)(?:'d|'ll)? (?:need|want|like) (?!to |you )": "provide",
+}
 
 
 def announced_kind(words: str) -> str | None:
@@ -53,50 +65,110 @@ def announced_kind(words: str) -> str | None:
 
 
 def is_request(words: str) -> bool:
-    return bool(_REQUESTS.search(words) or re.match(r"(?:\S{1,4})?[你您]|麻烦|请", words))
+    return bool(
+        _REQUESTS.search(words)
+        or re.search(r"^[^我]*(?:(?<![给給跟帮幫发發])[你您](?![们們]就)|麻[烦煩])|^[请請]", words)
+    )
 
 
-def owner_of(words: str, lead: str, turn: Turn, answers: Sequence[Turn], participants: Sequence[str]) -> str | None:
-    """`lead` is what comes before the words in their sentence, where a name often stands."""
-    speaker = None if turn.speaker in NOBODY else turn.speaker
-    others = [each for each in participants if each not in (*NOBODY, turn.speaker)]
-    answerer = next((each.speaker for each in answers if each.speaker in others), None)
-    if not is_request(words) and (_COMMITS.search(words) or re.search(r"我(?![们們])|交给我", words)):
-        return speaker
-    # Whoever is named first, unless it is as the one to whom something goes.
-    opening = f"{lead[-25:]} {words[:25]}"
-    for name in others:
-        first = re.escape(name.partition(" ")[0])
-        if re.search(
-            rf"(?:^|[,.，。]|\b(?:and|so|then|okay)\b|\s(?![a-z]))\s*{first}(?![a-z])", opening.strip(), re.I
-        ) or re.match(first, words, re.I):
-            return name
-    if addressed := re.search(
-        rf"\b({_NAME})(?:'ll| will| (?:{_ERRAND})e?s\b| is going to| to\b|,? (?:can|could|would|will) you|, please)",
-        f"{lead[-25:]} {words}",
-    ):
-        return addressed[1]
-    if is_request(words):
-        return answerer
-    is_own = re.search(r"\b(?:i|me|mine|you'll (?:have|get))\b", f"{lead} {words}", re.IGNORECASE) or is_chinese(words)
-    return speaker if is_own else answerer or speaker
+def is_order(words: str) -> bool:
+    """As in "send me the outline", and unlike "order forms are late" or "leave that to me"."""
+    first, second, *_ = [*words.lower().split(), "", ""]
+    is_verb = first in VERBS or (first in NOUN_VERBS and second in FUNCTION_WORDS - {"is", "will", "of", "was", "has"})
+    return is_verb and not re.match(r"leave .* (?:to|with) me\b|let me|see you", words, re.IGNORECASE)
 
 
-def action_note(words: str, owner: str | None) -> str:
+def action_note(words: str, speaker: str, owner: str | None, called: str, listener: str | None) -> str:
+    """`called` is a pattern for the owner's name. `listener` is who "you" is, if that is certain."""
+    words = _ANNOUNCES.sub("", words)
+    is_own = owner == speaker or (owner is None and not is_request(words))
     if is_chinese(words):
-        rest = re.sub(rf"^(?:{re.escape(owner or '')})?[，,\s]*(?:麻烦|请)?[你您我]?(?![们們])", "", words)
-        return f"{owner}{rest}" if owner else words
-    if not owner:
-        return words
-    name = re.escape(owner.partition(" ")[0])
-    if opener := _REQUESTS.search(words):
-        task = re.sub(rf",? (?:please|{name})\??$", "", words[opener.end() :], flags=re.IGNORECASE)
-        return f"{owner} will {task}"
-    if _COMMITS.search(words):
-        return about(owner, _COMMITS.sub("I will ", words, count=1), is_own=True)
-    return words if re.match(name, words, re.IGNORECASE) else about(owner, words, is_own=True)
+        return _in_chinese(words, speaker, owner, called, listener if is_own else owner)
+    task = _task(words, called)
+    text = _without_you(task or words, is_own, listener)
+    name = name_for(owner, words) if owner else ""
+    if task and is_own and owner:
+        return in_third_person(f"I will {text}", name)
+    text = text if speaker in NOBODY else in_third_person(text, name_for(speaker, words))
+    if not owner or (not task and name in text):
+        return text
+    return f"{name} will {text}" if task else f"{name}: {text}"
 
 
 def decision_note(words: str) -> str:
-    words = _ANNOUNCES.sub("", words)
-    return re.sub(r",? then$|吧$", "", _PROPOSES.sub("we will ", words))
+    words = tidy(_ANNOUNCES.sub("", words))
+    if is_chinese(words):
+        return re.sub(r"^(?:那|就)+(?![个個些边邊里间間是])", "", words).replace("咱们", "我们").replace("咱", "我们")
+    words = re.sub(r"^(?:how|what) about (?!we )", "we will go with ", words, flags=re.IGNORECASE)
+    if proposal := PROPOSES.search(words):
+        lead = words[: proposal.start()]
+        return f"{lead}we will {words[proposal.end() :]}"
+    if plain := re.match(r"we (\w+) ", words, re.IGNORECASE):
+        words = (
+            words[3:]
+            if is_order(words[3:]) and plain[1] not in ("have", "need", "want", "agree", "think", "know")
+            else words
+        )
+    return f"we will {words[0].lower()}{words[1:]}" if is_order(words) else words
+
+
+def _task(words: str, called: str) -> str | None:
+    """What is to be done, from its verb on."""
+    words = (
+        re.sub(rf",? {called}\??$", "", words, flags=re.IGNORECASE) if is_request(words) or is_order(words) else words
+    )
+    named = re.match(rf"(?:the |our )?{called}(?: {called})*[,:]? ?", words, re.IGNORECASE)
+    rest = words[named.end() :] if named else words
+    for pattern, verb in _VERBLESS.items():
+        if (match := re.match(pattern, rest, re.IGNORECASE)) and not re.search(rf"\b(?:you|{called}) to ", rest, re.I):
+            thing = next(filter(None, match.groups()), "")
+            is_promised = thing and COMMITS.search(rest, match.end())
+            return f"{verb} {thing[:1].lower()}{thing[1:]}{'' if is_promised else rest[match.end() :]}"
+    if is_order(rest) and not COMMITS.search(rest):
+        return rest[0].lower() + re.sub(r",? (?:will|would|can|could) you\b.{0,12}$", "", rest[1:])
+    opener = _REQUESTS.search(rest) or COMMITS.search(rest) or NEEDS.match(rest) or PROPOSES.match(rest)
+    opener = opener or re.search(rf"{called},? (?:to|will|is going to) ", rest, re.IGNORECASE)
+    if named and not opener:
+        opener = re.match(r"(?:'ll|will|to|can|should|needs to|is going to|is to|has to) ", rest)
+    if opener:
+        task = re.sub(r"^(?:(?:also|then|please) )+", "", rest[opener.end() :])
+        return re.sub(r"^(?:mind|be) (\w+ing)\b", lambda each: plain_form(each[1]), task) or None
+    subject = re.match(r"(?:i|you) ", rest, re.IGNORECASE)
+    first, _, others = rest[subject.end() if subject else 0 :].partition(" ")
+    task = f"{plain_form(first) if named else first.lower()} {others}".strip()
+    return task if is_order(task) else None
+
+
+def _without_you(text: str, is_own: bool, listener: str | None) -> str:
+    if not is_own:
+        text = re.sub(r"^(?:you|and) ", "", text, flags=re.IGNORECASE)
+        forms = {"your": "their", "yours": "theirs", "yourself": "themself", "you": "they"}
+        return re.sub(r"\byou(?:r|rs|rself)?\b", lambda each: forms[each[0].lower()], text, flags=re.IGNORECASE)
+    text = re.sub(r"\byour\b", f"{listener}'s" if listener else "the", re.sub(r" myself\b", "", text))
+    text = re.sub(r" (?:to|with|for) you\b(?!')", "", text) if not listener else text
+    return re.sub(
+        r"(?<!\band)(?<!\bso)(?<!\bif)(?<!,) you(?: (?:all|both|guys))?\b(?!'| (?:can|are|have|need|want))",
+        f" {listener or 'the others'}",
+        text,
+    )
+
+
+def _in_chinese(words: str, speaker: str, owner: str | None, called: str, listener: str | None) -> str:
+    """The pronouns become names. "票我来买" is "票由小雷来买"."""
+    if not owner:
+        return words
+    is_subject = re.match(rf"由?{called}(?![，,])", words, re.IGNORECASE)
+    words = re.sub(
+        rf"^由?{called}[，,]?|(?:得?麻[烦煩]|^[请請])(?=.)|(?<=[你您])(?:能不能|能|可以|得)", "", words, flags=re.I
+    )
+    own = rf"(?<![给給跟帮幫还還到]){'我(?![们們])' if owner == speaker else '[你您][们們]?'}(?!，|$)"
+    doer = re.search(rf"{own}|{called}", words, re.IGNORECASE)
+    head, tail = (words[: doer.start()], words[doer.end() :]) if doer else ("", words)
+    name = name_for(owner, words)
+    if doer or is_subject:
+        text = f"{head.rstrip('由')}{'由' * (head[-1:] not in ('', '，'))}{name}{re.sub(own, '', tail)}"
+    else:
+        text = words if owner == speaker and "我" in words else f"{name}：{words}"
+    text = re.sub(r"[你您][们們]", "大家", text)
+    text = re.sub(r"[你您]", listener or "对方", text)
+    return text if speaker in NOBODY else in_third_person(text, name_for(speaker, words))

@@ -1,9 +1,10 @@
 """Pinning the dates in a statement to the calendar, as seen from the day it was said."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from tars.dates import Lean, Period, find_dates
+from tars.dates.chinese import NUMBER
 from tars.dates.clock import MONTHS, WEEKDAYS
 from tars.extract.grammar import is_past_tense
 from tars.text import is_chinese
@@ -22,9 +23,20 @@ _RELATIVE = re.compile(
     re.I,
 )
 _HAS_PREPOSITION = re.compile(
-    r"\b(?:on|in|by|for|from|since|until|till|before|after|of|to|at|over|due|during)\s+$|^\s*$", re.I
+    r"\b(?:on|by|for|from|since|until|till|before|after|of|to|at|due|during|is|was|than)\s+$|^\s*$", re.I
 )
 _OWN_PREPOSITION = re.compile(r"(?:in|during|since|until|by|early|late|mid)[ -](?=\d{4}|[A-Za-z]+$)", re.I)
+
+
+# A deadline that names no day, and how many days off it is.
+_IMPLIED = {
+    r"\b(?:first thing|in the morning|by morning|overnight)\b": 1,
+    r"\b(?:(?:after|before|by|at) (?:lunch|lunchtime|noon|midday|break|coffee|dinner|tea)|(?:right|straight) (?:away|after)"
+    r"|after (?:this|the) (?:call|meeting)|after this$|(?:right )?now$|before (?:i|you|we) (?:go|leave)(?! on| to| live)|way home"
+    r"|as soon as we|(?:within|in) (?:the next|the|an) hour|end of (?:the )?shift"
+    r"|(?:by|before) (?:\d\d?|two|three|four|five|six|ten|eleven|twelve)(?: ?[ap]m| o'clock)?$)"
+    r"|散[会會]|[会會][后後]|[马馬]上|回去就|待[会會]|一[会會]儿?|等[会會下]|[中下]午|晚上|小[时時]之?[内內]|[现現]在就": 0,
+}
 
 
 def lean_of(text: str) -> Lean:
@@ -47,20 +59,33 @@ def event_date(text: str, said: date) -> date | None:
 
 
 def due_date(text: str, said: date) -> date | None:
-    """The last deadline named, since people correct themselves. "Next week" is due on its Friday."""
+    """The last deadline named, since people correct themselves. "Next week" is due on its Friday,
+    and a weekend on its Saturday.
+    """
+    text = re.sub(r"(?<=[一二三四五六日天号號])下班", "", text)  # which alone means today
     periods = [mention.period for mention in find_dates(text, said, "future") if mention.period.last >= said]
     if not periods:
         return None
     period = min(reversed(periods), key=lambda each: each.last - each.first)
-    is_week = (period.last - period.first).days == 6
-    return max(date.fromordinal(period.last.toordinal() - 2), said) if is_week else period.last
+    days = (period.last - period.first).days + 1
+    return max(period.last - timedelta({7: 2, 2: 1}.get(days, 0)), said)
+
+
+def implied_due_date(text: str, said: date) -> date | None:
+    """What only a promise makes a date of: "after lunch", "first thing", "二十五号给你"."""
+    if day := re.search(rf"(?<![\d第]){NUMBER}[号號](?![楼樓线線机機门門房厅廳桌床])", text):
+        return due_date(f"{day[0]}前", said)
+    days = (days for pattern, days in _IMPLIED.items() if re.search(pattern, text.strip(" .,!?"), re.IGNORECASE))
+    return next((said + timedelta(each) for each in days), None)
 
 
 def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool) -> str:
     """Rewrites "yesterday" and its like. A bare weekday only if asked to: in a fact it tends to mean every week."""
     for start, end, period in reversed(find_dates(text, said, lean)):
         words, before, after = text[start:end], text[:start], text[end:]
-        is_weekday = words.capitalize() in WEEKDAYS or re.fullmatch(r"(?:[周週]|星期|[礼禮]拜).", words)
+        is_weekday = words.capitalize() in WEEKDAYS or re.fullmatch(
+            r"(?:[周週]|星期|[礼禮]拜).|the \S+(?:th|st|nd|rd)(?: of \w+)?|.{1,3}[号號]", words
+        )
         if not (_RELATIVE.search(words) or (weekdays and is_weekday)) or after.startswith(("'s", "’s")):
             continue
         if is_chinese(words):
@@ -72,8 +97,18 @@ def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool) ->
             )
         elif not _OWN_PREPOSITION.match(words):
             preposition, name = _in_english(period)
+            if part := re.match(r" (morning|afternoon|evening|night)\b", after, re.IGNORECASE):
+                name, after = f"the {part[1]} of {name}", after[part.end() :]
             text = before + (name if _HAS_PREPOSITION.search(before) else f"{preposition} {name}") + after
     return text
+
+
+def with_capitals(text: str) -> str:
+    """For days and months in a transcript that has none. "May" and "march" are verbs too."""
+    names = {*WEEKDAYS, *MONTHS} - {"May", "March"}
+    return re.sub(
+        r"\b[a-z]+", lambda word: word[0].title() if word[0].title().removesuffix("s") in names else word[0], text
+    )
 
 
 def _in_english(period: Period) -> tuple[str, str]:

@@ -73,16 +73,17 @@ def about(speaker: str, text: str, *, is_own: bool) -> str:
     if speaker in NOBODY:
         return text
     name = name_for(speaker, text)
-    named = (
-        _in_chinese(text, name) if is_chinese(text) else text if _NOT_ENGLISH.search(text) else _in_english(text, name)
-    )
+    is_english = not is_chinese(text) and not _NOT_ENGLISH.search(text)
+    named = in_third_person(f"I {_lowered(text)}" if is_english and _lacks_its_subject(text) else text, name)
     if name in named or not (is_own or _WE.search(text)):
         return named
     return f"{name}：{named}" if is_chinese(text) else f"{name}: {_lowered(named) if _WE.match(named) else named}"
 
 
-def _in_chinese(text: str, name: str) -> str:
-    return re.sub(r"(?<!自)我(?![们們国國])", name, text)
+def in_third_person(text: str, name: str) -> str:
+    if is_chinese(text):
+        return re.sub(r"(?<!自)我(?![们們国國])", lambda _: name, text)
+    return text if _NOT_ENGLISH.search(text) else _in_english(text, name)
 
 
 def _in_english(text: str, name: str) -> str:
@@ -105,7 +106,7 @@ def _in_english(text: str, name: str) -> str:
         forms = {"my": (f"{name}'s", "their"), "me": (name, "them"), "mine": (f"{name}'s", "theirs")}
         return forms.get(match["other"].lower(), ("themself", "themself"))[again]
 
-    return _SELF.sub(reword, f"I {_lowered(text)}" if _lacks_its_subject(text) else text)
+    return _SELF.sub(reword, text)
 
 
 def _lacks_its_subject(text: str) -> bool:
