@@ -12,11 +12,11 @@ MOST_WORDS = 24  # in a note
 _SPELLED_OUT = {"gonna": "going to", "wanna": "want to", "gotta": "got to", "'em": "them", "'cause": "because"}
 _INFORMAL = re.compile(rf"(?<![\w'])(?:{'|'.join(_SPELLED_OUT)})\b", re.IGNORECASE)
 _FILLER = re.compile(
-    r"(?:, )?\b(?:mm-hmm|uh-huh|(?<!do )(?<!let )(?<!if )(?<!did )(?<!as )you know(?! (?:how|that|who|if|the)\b)"
+    r"(?:, )?\b(?:mm-hmm|uh-huh|(?<!do )(?<!let )(?<!if )(?<!did )(?<!as )you know(?! (?:how|that|who|if)\b)"
     r"|i mean|i guess|i suppose|i dunno|basically|actually|obviously|honestly|literally|frankly|definitely"
     r"|(?<!\ba )(?<!the )(?<!what )(?<!this )(?<!that )(?<!any )(?<!some )(?<!which )(?:sort|kind) of|kinda|sorta"
     r"|or (?:something|whatever)(?: like that)?(?=[,.?]|$)|and stuff(?: like that)?|to be honest|if that's (?:ok|okay)"
-    r"|pretty much|unfortunately)\b,?"
+    r"|i don't know(?=,)|(?:it )?(?:looks|sounds|seems) like(?= we)|for example|pretty much|unfortunately)\b,?"
     r"|, (?:like|well|okay|yeah|right|say|sorry),|\blike(?=,)"
     r"|(?:就是说|就是說|怎么说呢|说实话|說實話|说白了|[嗯呃]+|(?:那[个個]){2,})[，,]?"
     r"|(?<=[，,])(?:那[个個]|这个|就是)[，,]",
@@ -36,7 +36,7 @@ _TAG = re.compile(
 # A lone letter, or the start of the word that follows.
 _BROKEN_WORD = re.compile(
     r"(?<![\w'.-])(?:(?!a\b|i\b|x\b)[a-z](?= [a-z])|(?:th|wh|sh)|[a-z]+-(?= (?!and|or))"
-    r"|(?P<start>[a-z]{2,4})(?= (?P=start)[a-z]{2}))(?![\w'.-]) ?"
+    r"|(?P<start>[a-z]{2,5})(?= (?P=start)(?!s\b)[a-z])|^[A-HJ-Z](?= (?:oh|and|so|the|we|you)\b))(?![\w'.-]) ?"
 )
 _REPEAT = re.compile(r"\b(?!had |very )([a-z']+(?: [a-z']+){0,3})(?:,? \1(?![\w'-]))+", re.IGNORECASE)
 # One article, or one subject, given up for another.
@@ -48,6 +48,7 @@ _RESTART = re.compile(
 _TURNS_AWAY = re.compile(
     r",? (?:because|cos|since (?=we|it|they)|so that|which (?:is|means)|seeing as)\b|, (?:so|but|as|and so)\b"
     r"|, (?=(?:they|it|he|she|i|that)(?:'[smrv]| ha| is| are| was| go))"
+    r"|,? and (?=you')|,(?: and then \w+,)? (?=(?:how|what|where) (?:are|do|is) )"
     r"| so (?=(?:i|we|you|it|that|they)\b)|[，,](?:因[为為]|反正|免得|省得|不然)",
     re.IGNORECASE,
 )
@@ -82,7 +83,7 @@ def core(text: str, cue: re.Pattern[str]) -> str:
     pieces = [piece.strip(" ,") for piece in _TURNS_AWAY.split(best)]
     told = [piece for piece in pieces if len(content_terms(piece)) >= 2]
     if told:
-        best = next((piece for piece in told if cue.search(piece)), told[0])
+        best = next((piece for piece in told if cue.search(piece) and len(content_terms(piece)) > 2), told[0])
     if word_count(best) > MOST_WORDS and (found := cue.search(best)):
         best = best[found.start() :]
     if word_count(best) > MOST_WORDS:
@@ -92,8 +93,8 @@ def core(text: str, cue: re.Pattern[str]) -> str:
 
 
 def _is_a_word(start: str | None) -> bool:
-    """ "In" before "India" is no false start, nor is "car" before "cards"."""
-    return start is not None and (start in FUNCTION_WORDS or (len(start) > 2 and start[-1] not in "aiou"))
+    """There is no false start in "to town", nor in "car cargo", but there is in "deci decisions"."""
+    return start is not None and (start in FUNCTION_WORDS or (len(start) > 2 and start[-1] not in "aiu"))
 
 
 def _finished(text: str) -> str:

@@ -32,7 +32,8 @@ _OTHER = _words(
     together maybe perhaps anyway anywhere somewhere everywhere otherwise however therefore ahead straight first last
     next please thanks thank sorry hello hi bye yes yeah yep yup nope nah okay ok oh ah ooh um uh mm hmm huh mm-hmm
     uh-huh alright right well sure fine good great nice cool lovely better best worse worst bad true wrong able dunno
-    fourth fifth sixth seventh eighth ninth tenth twelfth twentieth kinda sorta cause im ive ill dont cant wont didnt doesnt isnt thats theres whats lets youre theyre weve"""
+    fourth fifth sixth seventh eighth ninth tenth twelfth twentieth kinda sorta
+    cause im ive ill dont cant wont didnt doesnt isnt thats theres whats lets youre theyre weve"""
 )
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | NUMBERS | _OTHER
 
@@ -68,5 +69,6 @@ VAGUE = _words(
 )
 VAGUE_CHINESE = _words(
     """时候 问题 事情 东西 情况 时间 大家 地方 办法 意思 感觉 会议 事儿 方面 结果 基本 有点 肯定 小时 意见 原因
-    部分 工作 个人 人家 样子 结论 事项 建议 决定 同学 老师 问一问 大夫 师傅 会儿 回头 关系 内容 想法 道理"""
+    部分 工作 个人 人家 样子 结论 事项 建议 决定 同学 老师 问一问 大夫 师傅 会儿 回头 关系 内容 想法 道理
+    女士 先生 大事 今天 现在 东家"""
 )

@@ -22,7 +22,8 @@ from tars.recall.terms import content_terms
 from tars.text import is_chinese, is_question
 
 _CUE = re.compile(
-    rf"{COMMITS.pattern}|{PROPOSES.pattern}|\b(?:can|could) you\b|\byou(?:'ll|'re going| will)|\bwe(?:'ve)? (?:decided|agreed)",
+    rf"{COMMITS.pattern}|{PROPOSES.pattern}|\b(?:can|could) you\b|\byou(?:'ll| will|(?: \w+)?(?:'re| are) going)"
+    r"|\bwe(?:'ve)? (?:decided|agreed)",
     re.IGNORECASE,
 )
 _SUGGESTS = re.compile(

@@ -17,9 +17,10 @@ COMMITS = re.compile(
     re.I,
 )
 _REQUESTS = re.compile(
-    r"\b(?:(?:can|could|would|will|might) you(?: please|(?= mind)|(?! and))|if you (?:could|can)(?= \w)|(?:i need|i'd like|i want) you to"
-    r"|you(?:'ll| will)? (?:need|have) to|you(?:'re| are) (?:going to|gonna)|you(?:'ll| will)(?= be \w+ing| work)"
-    r"|^you (?:can|should)|please(?= \w))\b\s*",
+    r"\b(?:(?:can|could|would|will|might) you(?: please|(?= mind)|(?! and))"
+    r"|if you (?:could|can)(?= \w)|(?:i need|i'd like|i want) you to"
+    r"|you(?:'ll| will)? (?:need|have) to|you(?: two| both| guys)?(?:'re| are) (?:going to|gonna)"
+    r"|you(?:'ll| will)(?= be \w+ing| work)|^you (?:can|should)|please(?= \w))\b\s*",
     re.I,
 )
 PROPOSES = re.compile(
@@ -29,7 +30,8 @@ PROPOSES = re.compile(
     re.IGNORECASE,
 )
 NEEDS = re.compile(
-    r"\b(?:(?:someone|somebody|we) (?:\w+ )?(?:needs? to|ha(?:s|ve) to|should)|who(?:'ll| can| will| wants to)|(?:can|could) (?:someone|somebody|anyone))\s+",
+    r"\b(?:(?:someone|somebody|we) (?:\w+ )?(?:needs? to|ha(?:s|ve) to|should)"
+    r"|who(?:'ll| can| will| wants to)|(?:can|could) (?:someone|somebody|anyone))\s+",
     re.I,
 )
 _DECIDED = re.compile(
@@ -44,14 +46,18 @@ _ASSIGNED = re.compile(
     rf"(?:(?:[Ii]|{NAME})(?:'ll| will) (?:{ERRAND})|{NAME} (?:{ERRAND})e?s) (?:the|an?|our|you the) \w"
 )
 _ANNOUNCES = re.compile(
-    r"^(?:(?:(?:that's|it's) (?:decided|settled|agreed)(?: then)?|(?:final )?decision(?: made)?|decided|agreed|action(?: item)?"
-    r"|to ?do)\s*[,:.]|(?:(?:the|our) (?:final )?decision is|we(?: have|'ve| are|'re)? (?:all )?(?:agreed|decided)) that"
-    r"|that(?= we )|我?建[议議]|要不然?|不如|我们的结论是|待[办辦](?:事[项項])?[:：]|(?:决定|決定|结论)[:：])[\s,，]*(?=\S)",
+    r"^(?:(?:(?:that's|it's) (?:decided|settled|agreed)(?: then)?"
+    r"|(?:final )?decision(?: made)?|decided|agreed|action(?: item)?"
+    r"|to ?do)\s*[,:.]|(?:(?:the|our) (?:final )?decision is"
+    r"|we(?: have|'ve| are|'re)? (?:all )?(?:agreed|decided)) that"
+    r"|that(?= we )|我?建[议議]|要不然?|不如"
+    r"|我们的结论是|待[办辦](?:事[项項])?[:：]|(?:决定|決定|结论)[:：])[\s,，]*(?=\S)",
     re.I,
 )
 # Ways of taking something on, or of asking for it, that have no verb of their own.
 _VERBLESS = {
-    r"(?:leave (?P<a>.+?) (?:to|with) me|(?P<b>.+?)(?:'s| is| are) (?:mine|on me|my job|yours)|(?P<c>.+?) i can take)\b": "handle",
+    r"(?:leave (?P<a>.+?) (?:to|with) me|(?P<b>.+?)(?:'s| is| are) (?:mine|on me|my job|yours)"
+    r"|(?P<c>.+?) i can take)\b": "handle",
     r"(?:you'll|you will) (?:have|get|see) |(?:i|we)(?:'d|'ll)? (?:need|want|like) (?!to |you )": "provide",
 }
 
@@ -142,6 +148,7 @@ def _task(words: str, called: str) -> str | None:
 def _without_you(text: str, is_own: bool, listener: str | None) -> str:
     if not is_own:
         text = re.sub(r"^(?:you|and) ", "", text, flags=re.IGNORECASE)
+        text = re.sub(r"\b(to|for|with|give|send) you\b", r"\1 them", text)
         forms = {"your": "their", "yours": "theirs", "yourself": "themself", "you": "they"}
         return re.sub(r"\byou(?:r|rs|rself)?\b", lambda each: forms[each[0].lower()], text, flags=re.IGNORECASE)
     text = re.sub(r"\byour\b", f"{listener}'s" if listener else "the", re.sub(r" myself\b", "", text))

@@ -79,7 +79,7 @@ def _in_chinese(text: str) -> Iterator[Phrase]:
     simplified = fold(text)
     at = start = nouns = 0
     for word, tag in [*rjieba.tag(simplified if len(simplified) == len(text) else text), ("", "")]:
-        is_noun = tag in _NOUN_TAGS and word not in VAGUE_CHINESE and not word.isdigit()
+        is_noun = tag in _NOUN_TAGS and word not in VAGUE_CHINESE and not re.search(r"^\d+$|[这那来了]", word)
         if nouns and (not is_noun or nouns == LONGEST):
             if at - start > 1:
                 yield Phrase(start, at, text[start:at], "")

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tars.extract.fluency import fluent
-from tars.extract.lexicon import DETERMINERS, FUNCTION_WORDS
+from tars.extract.lexicon import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
 from tars.extract.notes import COMMITS, NEEDS, PROPOSES
 from tars.extract.phrases import Phrase, noun_phrases
 from tars.extract.proposals import Passage, readable
@@ -24,17 +24,17 @@ _PRONOUN = re.compile(
 )
 # Here it stands for nothing, or for a whole matter.
 _IDIOM = re.compile(
-    r"\b(?:(?:make|call|break|leave|raise|announce|mention|discuss|put|spring|about|after|before|to|of) (?:it|this|that)"
-    r"|(?:it|that|this)(?:'s| is| was|'ll be| will be| has to|'ll have to| should be)(?! (?:\w+ed|due)\b(?! that|:))"
-    r"|it's (?:agreed|decided|settled))\b",
+    r"\b(?:(?:make|call|break|leave|want|give|raise|announce|mention|discuss|put|spring|about|after|before|to|of)"
+    r" (?:it|this|that)|(?:it|that|this)(?:'s| is| was|'ll be| will be| has to|'ll have to| should be)"
+    r"(?! (?:\w+ed|due)\b(?! that|:))|it's (?:agreed|decided|settled))\b",
     re.IGNORECASE,
 )
 _TOLD = re.compile(r"\b(?:tell|ring|call|phone|ask|let|chase|warn|remind|message|text|with|to) $", re.IGNORECASE)
 _PERSON = re.compile(r"(?:[^aeiou]ers?|[ts]ors?|ists?|ians?|clients?|agents?|lords?|nurses?|agency|company|council)$")
 # After these comes what is to be dealt with.
 _BUSINESS = re.compile(
-    rf"{PROPOSES.pattern}|{NEEDS.pattern}|\b(?:we(?:'re| are)? (?!have|had|were|did)|decided|agreed|needs?|who\b|you\b"
-    r"|about|where(?:'s| is| are)|^(?:is|are|has|have)\b)",
+    rf"{PROPOSES.pattern}|{NEEDS.pattern}|\b(?:we(?:'re| are)? (?!have|had|were|did)|decided|agreed|needs?|wants?|who\b"
+    r"|(?:can|could|would|will|did|have) you\b|about|where(?:'s| is| are)|^(?:is|are|has|have)\b)",
     re.IGNORECASE,
 )
 _CHOICE = re.compile(
@@ -43,7 +43,7 @@ _CHOICE = re.compile(
     re.IGNORECASE,
 )
 _PLACES = {"first": 0, "former": 0, "second": 1, "third": 2, "一": 0, "前": 0, "二": 1, "三": 2}
-_LISTED = r"(?:first|option (?:one|1))|第一[个個种種]|方案一", r"(?:second|option (?:two|2))|第二[个個种種]|方案二", r"(?:third|option (?:three|3))|第三[个個种種]|方案三"  # fmt: skip
+_LISTED = "first|option one|option 1|第一|方案一", "second|option two|option 2|第二|方案二", "third|第三|方案三"
 
 
 class Earlier(NamedTuple):
@@ -90,7 +90,7 @@ def resolved(words: str, before: list[Earlier], people: frozenset[str]) -> Resol
         # In "the report is late, I'll send it", only the promise is kept.
         promise = COMMITS.search(head, named[-1].end)
         return Resolved(head + _the(named[0]) + tail if promise and fits(named[0]) else words, [])
-    for earlier in before[:NEAREST]:
+    for earlier in before[: NEAREST if len(head.split()) <= 5 else 0]:
         if phrase := next(filter(fits, _at_hand(earlier.text)), None):
             start = earlier.span.start
             return Resolved(
@@ -114,8 +114,14 @@ def _at_hand(text: str) -> list[Phrase]:
     if is_chinese(text):
         return phrases if len(phrases) == 1 else []
     cues = [cue.end() for cue in _BUSINESS.finditer(text)]
-    objects = [each for end in reversed(cues) for each in phrases if 0 <= each.start - end < 30][:1]
+    objects = [each for end in reversed(cues) for each in phrases if _is_object(each, text, end)][:1]
     return objects + [each for each in phrases[:1] if tidy(text[: each.start]).lower() in ("the", "our", "your")]
+
+
+def _is_object(phrase: Phrase, text: str, cue: int) -> bool:
+    """Whether no more than a verb and an article stand between the end of a cue and the phrase."""
+    between = text[cue : phrase.start].lower().split()
+    return cue <= phrase.start and len(between) <= 4 and not PREPOSITIONS & set(between) - {"to", "up", "out", "about"}
 
 
 def _agrees(pronoun: str, is_person: bool, phrase: Phrase) -> bool:
@@ -138,7 +144,9 @@ def _option(choice: re.Match[str], before: list[Earlier]) -> Resolved | None:
     for earlier in before:
         text = fluent(earlier.text).rstrip("?？")
         listed = re.search(
-            rf"(?:{_LISTED[place]})(?: (?:one|option|idea))?(?: is| would be|是|[:,，：]) ?([^,;，；]+)", text, re.I
+            rf"(?:{_LISTED[place]})(?: one| option| idea|[个個种種])?(?: is| would be|是|[:,，：]) ?([^,;，；]+)",
+            text,
+            re.I,
         )
         if listed and place >= 0:
             return Resolved(listed[1], [earlier.span])

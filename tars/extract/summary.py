@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tars.extract.fluency import fluent, word_count
+from tars.extract.grammar import is_past_tense
 from tars.extract.layers import ABSTRACT_TOKENS, SECTIONS, Contents, Layers, note_sections
 from tars.extract.lexicon import AUXILIARIES
 from tars.extract.phrases import is_verb
 from tars.extract.topics import Topic, listed, title_from, topics_of
 from tars.extract.wording import NOBODY, in_script_of, sentence
-from tars.memory.records import Span, Turn
+from tars.memory.records import Kind, Memory, Span, Turn
 from tars.recall.terms import content_terms
-from tars.text import clip, count_tokens, is_chinese, is_question, one_line, sentences
+from tars.text import clip, count_tokens, is_chinese, is_question, one_line, plural, sentences
 
 SENTENCE_TOKENS = 60
 MOST_SENTENCES = 5
@@ -24,14 +25,23 @@ FEWEST_WORDS, MOST_WORDS = 6, 35
 _UNSETTLED = re.compile(
     r"\b(?:could|should|shall|would|might|will|won't|let'?s|let me|if|maybe|perhaps|how about|what about|why not|why"
     r" don't|suggest\w*|propos\w+|recommend|reckon|vote|prefer|rather|instead|want|wanna|going to|gonna|we can|need to"
-    r"|decided?|agreed?|i (?:think|say))\b|'(?:ll|d)\b"
+    r"|ought|decided?|agreed?|i (?:think|say))\b|'(?:ll|d)\b"
     r"|要不|不如|建[议議]|提[议議]|干脆|乾脆|可以|能不能|如果|要是|[觉覺]得|[应應][该該]|打算|[决決]定|改[成到]|那就|吧|咱",
     re.IGNORECASE,
 )
 _REFUSAL = re.compile(r"\W*(?:no|nope|nah|not|never|absolutely not|we can't)\b|.{0,12}(?:不行|不要|算了|不用)", re.I)
 _LEANS_BACK = re.compile(r"(?:it|its|they|that|this|these|those|he|she|which|no|not|or|same)\b|[他她它这那這]", re.I)
 _PERSONAL = re.compile(r"\b(?:i|my|me)\b|我(?![们們])", re.IGNORECASE)
-_ADDRESSED = re.compile(r"\b(?:your?|thanks?|welcome|sorry|hello|everyone|everybody)\b|[你您]|[谢謝]|大家", re.I)
+_HOUSEKEEPING = re.compile(
+    r"\b(?:your?|thanks?|welcome|sorry|hello|everyone|everybody|slides?|agenda|meetings?|presentation)\b|[你您谢謝]|大家",
+    re.I,
+)
+_NO_OPENING = AUXILIARIES | {"like", "what", "how", "why", "depends"}
+_COUNTED: dict[Kind, tuple[str, str]] = {
+    "decision": ("decision", "项决定"),
+    "action": ("action", "项待办"),
+    "question": ("open question", "个待解决的问题"),
+}
 
 
 class Candidate(NamedTuple):
@@ -45,13 +55,19 @@ def summarised(contents: Contents) -> Layers:
     topics = topics_of(turns, contents.notes)
     is_meeting = contents.episode.kind == "meeting"
     said = list(_statements(contents) if is_meeting else _sentences(turns))
-    most = min(MOST_SENTENCES, (len(said) + 2) // 3) if len(contents.notes) < 3 else min(3, len(said) // 4)
+    most = min(MOST_SENTENCES, (len(said) + 2) // 3)
+    if is_meeting and len(contents.notes) >= 3:
+        # The notes carry such a meeting, so only a clean sentence on one of its topics earns a place beside them.
+        subjects = {term for topic in topics for term in content_terms(topic.words)}
+        said = [each for each in said if each.fitness > 0.5 and not subjects.isdisjoint(content_terms(each.text))]
+        most = min(3, (len(said) + 1) // 2)
     points = [_attributed(each, always=not is_meeting) for each in _most_telling(said, topics, turns, most)]
     lead = [_lead(turns, topics)] if is_meeting and topics else []
+    opening = [line + _outcome(line, contents.notes) for line in lead]
     noted = [note.text for kinds in SECTIONS.values() for note in contents.notes if note.kind in kinds]
     return Layers(
         abstract=_abstract([*lead, *(noted or points)] or [turn.current for turn in turns[:1]]),
-        sections={"Summary": [*lead, *(f"- {point}" for point in points)], **note_sections(contents)},
+        sections={"Summary": [*opening, *(f"- {point}" for point in points)], **note_sections(contents)},
         title=title_from(topics),
         topics=[topic.words for topic in topics],
     )
@@ -64,6 +80,15 @@ def _lead(turns: Sequence[Turn], topics: Sequence[Topic]) -> str:
     if is_chinese(subjects):
         return lecturer + in_script_of(subjects, "主要讲了" if lecturer else "主要谈到") + f"{subjects}。"
     return f"{lecturer} spoke about {subjects}." if lecturer else f"The discussion covered {subjects}."
+
+
+def _outcome(lead: str, notes: Sequence[Memory]) -> str:
+    counts = Counter(note.kind for note in notes)
+    if is_chinese(lead):
+        parts = [f"{counts[kind]}{name}" for kind, (_, name) in _COUNTED.items() if counts[kind]]
+        return in_script_of(lead, f"共有{listed(parts)}。") if parts else ""
+    parts = [plural(counts[kind], name) for kind, (name, _) in _COUNTED.items() if counts[kind]]
+    return f" It led to {listed(parts)}." if parts else ""
 
 
 def _sentences(turns: Sequence[Turn]) -> Iterator[Candidate]:
@@ -95,11 +120,17 @@ def _statements(contents: Contents) -> Iterator[Candidate]:
 
 def _fitness(spoken: str, text: str) -> float:
     first = text.partition(" ")[0].lower()
-    if not FEWEST_WORDS <= word_count(text) <= MOST_WORDS or is_verb(first) or first in AUXILIARIES:
+    if not FEWEST_WORDS <= word_count(text) <= MOST_WORDS or is_verb(first) or first in _NO_OPENING:
         return 0
-    flaws = sum(map(bool, (_LEANS_BACK.match(text), _PERSONAL.search(text), _ADDRESSED.search(text))))
+    if not is_chinese(text) and not any(map(_is_finite, text.lower().split())):
+        return 0
+    flaws = sum(map(bool, (_LEANS_BACK.match(text), _PERSONAL.search(text), _HOUSEKEEPING.search(text))))
     # The more that had to be cut, the likelier that what is left is broken too.
     return (len(text) / len(spoken)) ** 2 * (1.3 if re.search(r"\d", text) else 1) / math.pow(3, flaws)
+
+
+def _is_finite(word: str) -> bool:
+    return word in AUXILIARIES or "'" in word or is_past_tense(word) or is_verb(word.removesuffix("s"))
 
 
 def _most_telling(

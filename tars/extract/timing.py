@@ -31,11 +31,13 @@ _OWN_PREPOSITION = re.compile(r"(?:in|during|since|until|by|early|late|mid)[ -](
 # A deadline that names no day, and how many days off it is.
 _IMPLIED = {
     r"\b(?:first thing|in the morning|by morning|overnight)\b": 1,
-    r"\b(?:(?:after|before|by|at) (?:lunch|lunchtime|noon|midday|break|coffee|dinner|tea)|(?:right|straight) (?:away|after)"
-    r"|after (?:this|the) (?:call|meeting)|after this$|(?:right )?now$|before (?:i|you|we) (?:go|leave)(?! on| to| live)|way home"
+    r"\b(?:(?:after|before|by|at) (?:lunch|lunchtime|noon|midday|break|coffee|dinner|tea)"
+    r"|(?:right|straight) (?:away|after)|after (?:this|the) (?:call|meeting)|after this$|(?:right )?now$"
+    r"|before (?:i|you|we) (?:go|leave)(?! on| to| live)|way home"
     r"|as soon as we|(?:within|in) (?:the next|the|an) hour|end of (?:the )?shift"
     r"|(?:by|before) (?:\d\d?|two|three|four|five|six|ten|eleven|twelve)(?: ?[ap]m| o'clock)?$)"
-    r"|散[会會]|[会會][后後]|[马馬]上|回去就|待[会會]|一[会會]儿?|等[会會下]|[中下]午|晚上|小[时時]之?[内內]|[现現]在就": 0,
+    r"|散[会會]|[会會][后後]|[马馬]上|回去就|待[会會]|一[会會]儿?|等[会會下]"
+    r"|[中下]午|晚上|小[时時]之?[内內]|[现現]在就": 0,
 }
 
 

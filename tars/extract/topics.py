@@ -13,8 +13,11 @@ from tars.text import is_chinese
 
 MOST_TOPICS = 5
 TITLE_TOPICS = 3
-NOTED = 1.5  # how many mentions one in a note or a memo counts for, beside that in the turn
-# The people who are there, and the words that join them to what they do, are not what it is about.
+# What a mention counts for in a decision or a memo, and in another note, beside the one in the turn.
+SETTLED, NOTED = 2, 0.9
+OPENING_TURNS = 3  # in which people say what they have come for, so that a mention counts double
+LEAST_SCORE = 2.1
+LEAST_SHARE = 0.2  # of the weightiest topic's score
 _CALLED_BY = ("mr", "mrs", "ms", "dr")
 
 
@@ -25,16 +28,17 @@ class Topic(NamedTuple):
 
 def topics_of(turns: Sequence[Turn], notes: Sequence[Memory]) -> list[Topic]:
     """The weightiest first. Each was named more than once, and no two share a word."""
+    # The people who are there are not what it is about.
     people = {term for speaker in {turn.speaker for turn in turns} for term in terms(speaker) if len(term) > 1}
     people.update(_CALLED_BY)
-    texts = [(turn.current, 1 + NOTED * turn.is_memo) for turn in turns]
-    texts += [(note.text, NOTED if note.kind == "decision" else NOTED / 2) for note in notes]
+    texts = [(turn.current, 1 + SETTLED * turn.is_memo + (at < OPENING_TURNS)) for at, turn in enumerate(turns)]
+    texts += [(note.text, SETTLED if note.kind == "decision" else NOTED) for note in notes]
     mentions: defaultdict[tuple[str, ...], list[Phrase]] = defaultdict(list)
     weights: defaultdict[str, float] = defaultdict(float)
     for text, weight in texts:
         for phrase in noun_phrases(text):
             if (key := _key(phrase.words)) and people.isdisjoint(key):
-                mentions[key].append(phrase)
+                mentions[key] += [phrase] * (weight >= 1 or phrase.before == "the")
                 for term in key:
                     weights[term] += weight
 
@@ -44,9 +48,13 @@ def topics_of(turns: Sequence[Turn], notes: Sequence[Memory]) -> list[Topic]:
 
     topics: list[Topic] = []
     taken: set[str] = set()
-    for key in sorted(mentions, key=score, reverse=True):
+    ranked = sorted(
+        (key for key, each in mentions.items() if len(each) > 1 and _is_a_thing(each)), key=score, reverse=True
+    )
+    for key in ranked:
         phrases = mentions[key]
-        if len(topics) < MOST_TOPICS and len(phrases) > 1 and taken.isdisjoint(key) and _is_a_thing(phrases):
+        is_weighty = score(key) >= max(LEAST_SCORE, LEAST_SHARE * score(ranked[0]))
+        if len(topics) < MOST_TOPICS and is_weighty and taken.isdisjoint(key):
             taken.update(key)
             spellings = Counter(each.words for each in phrases)
             words = max(spellings, key=lambda each: (each.islower(), spellings[each]))

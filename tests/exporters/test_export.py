@@ -4,7 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from tars.errors import InputError
+from tars.exporters.markdown import notes_markdown
+from tars.extract.proposals import new_memory
 from tars.memory.episodes import NewTurn
+from tars.memory.records import Span
 from tests.helpers import meet
 
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -63,3 +66,49 @@ def test_only_an_episode_can_be_exported(cli):
     for arguments in ([], [memory["id"]]):
         with pytest.raises(InputError, match="tars list --type episode"):
             cli("export", *arguments)
+
+
+def note(space, turn, kind, text, **fields):
+    episode = space.episodes.require(turn.episode)
+    return space.memories.put(replace(new_memory(episode, turn, [Span(turn.id, 0, 3)], kind, text, "test"), **fields))
+
+
+def meeting(space, day, *turns):
+    episode = space.episodes.start("meeting", title="Launch", time=datetime(2026, 3, day, 10))
+    return episode, space.episodes.append(episode.id, turns)
+
+
+def test_the_notes_say_when_each_was_said_and_what_it_replaced(space):
+    _, (said,) = meeting(space, 3, NewTurn("May it is.", "Ana"))
+    old = note(space, said, "decision", "We launch in May.")
+    episode, (first, second, _) = meeting(
+        space,
+        10,
+        NewTurn("June, then.", "Ana", start=65),
+        NewTurn("No, July.", "Others", start=3700),
+        NewTurn("Warn the printer", "Ana", start=3720, is_memo=True),
+    )
+    changed, final = (
+        note(space, first, "decision", "We launch in June."),
+        note(space, second, "decision", "We launch in July."),
+    )
+    for each in (old, changed):
+        space.truth.supersede(each.id, final)
+    assert notes_markdown(space, episode) == (
+        "# Launch\n\nTue 10 Mar 2026, 10:00 · 62 minutes · Ana\n\n"
+        "## Decisions\n\n- We launch in July. `1:01:40`\n  - Replaces the decision of Tue 3 Mar 2026: We launch in May.\n\n"
+        "## Memos\n\n- Warn the printer `1:02:00`\n"
+    )
+
+
+def test_a_chinese_meeting_has_chinese_headings(space):
+    episode, (said,) = meeting(space, 10, NewTurn("海报我来做", "小雷"))
+    note(space, said, "action", "海报由小雷来做。", owner="小雷", due=date(2026, 3, 13))
+    assert "## 待办事项\n\n- [ ] 海报由**小雷**来做。（2026年3月13日前）" in notes_markdown(space, episode)
+
+
+def test_the_notes_of_a_chat_come_without_its_words(cli, space):
+    episode = space.episodes.start("chat")
+    space.episodes.append(episode.id, [NewTurn("Hello there", "User", "user")])
+    assert "Hello there" in cli("export", episode.id)
+    assert "Hello there" not in notes_markdown(space, episode)

@@ -3,8 +3,13 @@ import re
 
 import pytest
 
+from tars.exporters.markdown import notes_markdown
+from tars.extract.layering import follow_template
+from tars.extract.template import template_of
+from tars.memory.episodes import NewTurn
+from tars.memory.space import Space
 from tars.text import count_tokens
-from tests.helpers import meet, tell, texts
+from tests.helpers import PLANNING, meet, tell, texts
 
 
 def answer(*notes):
@@ -114,3 +119,57 @@ def test_a_provider_that_refuses_schemas_is_asked_without_one_from_then_on(open_
     tell(companion, "I live in Tartu.")
     assert texts(companion.space.memories.recent()) == TARTU["text"]
     assert ["response_format" in call for call in provider.background_calls] == [True, False, False]
+
+
+WRITE_UP = {
+    "memories": [],
+    "title": "Party planning",
+    "topics": ["venue", "cake"],
+    "abstract": "They planned a party.",
+    "summary": "The party is on.",
+    "discussion": ["The boathouse is *cheaper*.", "It has a kitchen."],
+    "risks": "Rain.",
+}
+
+
+def test_the_write_up_follows_the_template_and_its_changes(no_models, open_tars, provider):
+    provider.background = json.dumps(WRITE_UP)
+    tars = open_tars(provider.settings())
+    companion = tars.open("tars")
+    space, id = companion.space, companion.space.episodes.start("meeting").id
+    said = [NewTurn(*line.split(": ")[::-1]) for line in PLANNING]
+    space.episodes.append(id, [*said, NewTurn("Mind the deposit", "Mira", is_memo=True)])
+    space.episodes.close(id)
+    companion.settle()
+    assert "Memos:\n- Mind the deposit" in provider.background_calls[-1]["messages"][1]["content"]
+    notes = notes_markdown(space, space.episodes.require(id))
+    assert notes.startswith("# Party planning\n")
+    assert "Topics: venue, cake\n\n## Summary\n\nThe party is on.\n\n## Discussion\n\n- The boathouse is \\*" in notes
+
+    (tars.home.root / "notes-template.md").write_text("Be {terse}.\n# actions\n## Risks\nWhat may go wrong?\n")
+    follow_template(space)
+    companion.settle()
+    instructions = provider.background_calls[-1]["messages"][0]["content"]
+    assert ("Be {terse}." in instructions, '"risks": "What may go wrong?"' in instructions) == (True, True)
+    notes = notes_markdown(space, space.episodes.require(id))
+    assert re.findall("^## (.*)", notes, re.MULTILINE) == ["Actions", "Risks"]
+    assert "- [ ] **Olek** will send the invitations" in notes
+
+
+def test_a_long_template_fits_the_window_and_a_useless_answer_leaves_the_local_notes(no_models, open_tars, provider):
+    provider.background = json.dumps(WRITE_UP)
+    tars = open_tars(provider.settings("context_window = 4096"))
+    companion = tars.open("tars")
+    (tars.home.root / "notes-template.md").write_text("## Budget\n" + "Say a great deal. " * 5000)
+    episode = meet(companion, *PLANNING)
+    request = provider.background_calls[-1]
+    assert sum(count_tokens(message["content"]) for message in request["messages"]) + request["max_tokens"] <= 4096
+    assert "Actions\n- Olek will send" in episode.overview
+
+
+def test_a_projects_template_cannot_link_to_another_file(tmp_path):
+    space = Space(tmp_path / ".tars" / "spaces" / "tars")
+    (private := tmp_path / "private.md").write_text("## Private\nwords")
+    (tmp_path / ".tars" / "notes-template.md").symlink_to(private)
+    assert list(template_of(space).written) == ["Summary", "Discussion"]
+    space.close()

@@ -1,0 +1,65 @@
+import pytest
+
+from tars.extract import layering
+from tars.memory.episodes import NewTurn
+
+TALK = [
+    ("Ana", "The water tank on the allotment leaks at the seam."),
+    ("Ben", "We could move the water tank to the orchard and forget about the seam."),
+    ("Ana", "No, the orchard floods."),
+    ("Ben", "The compost bins have been full since the middle of January."),
+    ("Ana", "Rats got into the compost bins twice, and the water tank is beside the compost bins."),
+]
+
+
+def summarise(space, episode):
+    with space.transaction():
+        layering.summarise(space, space.episodes.require(episode.id))()
+    return space.episodes.require(episode.id)
+
+
+def meeting(space, lines, title=""):
+    episode = space.episodes.start("meeting", title=title)
+    space.episodes.append(episode.id, [NewTurn(text, speaker) for speaker, text in lines])
+    return summarise(space, episode)
+
+
+def test_a_talk_gets_a_title_topics_and_a_summary_without_what_was_turned_down(space):
+    episode = meeting(space, TALK)
+    assert episode.title.startswith("Water tank, compost bins")
+    assert episode.topics[:2] == ("water tank", "compost bins")
+    assert episode.overview.startswith("Summary\nThe discussion covered the water tank, the compost bins")
+    assert "leaks at the seam" in episode.overview
+    assert "move" not in episode.overview
+    assert meeting(space, TALK, "Committee").title == "Committee"
+
+
+@pytest.mark.parametrize(("topic", "lead"), [("报价单", "主要谈到报价单"), ("報價單", "主要談到報價單")])
+def test_a_chinese_summary_keeps_the_script(space, topic, lead):
+    episode = meeting(space, [("阿芳", f"{topic}在哪"), ("小雷", f"我在等{topic}")])
+    assert (episode.title, lead in episode.overview) == (topic, True)
+
+
+def test_forgotten_words_leave_the_title_and_topics(space):
+    episode = meeting(space, TALK)
+    for turn in space.episodes.turns(episode.id)[3:]:
+        space.forgetting.forget(turn)
+    assert "compost" not in repr(space.episodes.require(episode.id))
+    rebuilt = summarise(space, episode)
+    assert ("compost" in repr(rebuilt), rebuilt.topics[0]) == (False, "water tank")
+
+
+def test_a_live_meeting_is_not_read_whole_after_every_turn(space, monkeypatch):
+    read, summarised = [], layering.summarised
+    monkeypatch.setattr(
+        layering, "summarised", lambda contents: read.append(len(contents.turns)) or summarised(contents)
+    )
+    episode = space.episodes.start("meeting")
+    with space.transaction():
+        for speaker, text in TALK * 40:
+            space.episodes.append(episode.id, [NewTurn(text, speaker)])
+            summarise(space, episode)
+    assert sum(read) < 15 * 200
+    space.episodes.close(episode.id)
+    summarise(space, episode)
+    assert read[-1] == 200
