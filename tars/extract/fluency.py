@@ -35,7 +35,8 @@ _TAG = re.compile(
 )
 # A lone letter, or the start of the word that follows.
 _BROKEN_WORD = re.compile(
-    r"(?<![\w'.-])(?:(?!a\b|i\b|x\b)[a-z](?= [a-z])|(?:th|wh|sh)|[a-z]+-(?= (?!and|or))"
+    r"(?<![\w'.-])(?:(?<!plan )(?<!option )(?<!vitamin )(?![aix])[a-z](?= [a-z])"
+    r"|(?:th|wh|sh)|[a-z]+-(?= (?!and|or))"
     r"|(?P<start>[a-z]{2,5})(?= (?P=start)(?!s\b)[a-z])|^[A-HJ-Z](?= (?:oh|and|so|the|we|you)\b))(?![\w'.-]) ?"
 )
 _REPEAT = re.compile(r"\b(?!had |very )([a-z']+(?: [a-z']+){0,3})(?:,? \1(?![\w'-]))+", re.IGNORECASE)
@@ -55,7 +56,7 @@ _TURNS_AWAY = re.compile(
 _PAUSE = re.compile(r"[,;，；]| (?=(?:and|but|so|which|where|when|if) )")
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]*\w")
 _CANNOT_END = DETERMINERS - {"her", "this", "that", "these", "those", "some", "each", "another"} | CONJUNCTIONS
-_CANNOT_END |= {"of", "i", "we", "it's", "we're", "like"}
+_CANNOT_END |= {"i", "we", "it's", "we're", "like"}
 
 
 def word_count(text: str) -> int:

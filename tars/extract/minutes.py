@@ -123,7 +123,7 @@ def _listener(passage: Passage, said: Said, speaker: str) -> str | None:
     """Who "you" is: the only other one there, or in Chinese, where it is plainly one person, whoever spoke last."""
     others = [each for each in passage.participants if each != speaker]
     if is_chinese(said.words):
-        others = [each.speaker for each in passage.turns[: said.at] if each.speaker != speaker][-1:]
+        others = [each.speaker for each in passage.turns[: said.at] if each.speaker != speaker][-1:] or others
     return others[0] if len(others) == 1 and others[0] not in NOBODY else None
 
 

@@ -55,12 +55,12 @@ def summarised(contents: Contents) -> Layers:
     topics = topics_of(turns, contents.notes)
     is_meeting = contents.episode.kind == "meeting"
     said = list(_statements(contents) if is_meeting else _sentences(turns))
-    most = min(MOST_SENTENCES, (len(said) + 2) // 3)
+    most = MOST_SENTENCES if is_meeting else min(MOST_SENTENCES, (len(said) + 2) // 3)
     if is_meeting and len(contents.notes) >= 3:
         # The notes carry such a meeting, so only a clean sentence on one of its topics earns a place beside them.
         subjects = {term for topic in topics for term in content_terms(topic.words)}
         said = [each for each in said if each.fitness > 0.5 and not subjects.isdisjoint(content_terms(each.text))]
-        most = min(3, (len(said) + 1) // 2)
+        most = 3
     points = [_attributed(each, always=not is_meeting) for each in _most_telling(said, topics, turns, most)]
     lead = [_lead(turns, topics)] if is_meeting and topics else []
     opening = [line + _outcome(line, contents.notes) for line in lead]
@@ -148,7 +148,7 @@ def _most_telling(
         return said[at].fitness * sum(weight.get(term, 0) for term in left[at]) / math.sqrt(len(left[at]) + 8)
 
     chosen = []
-    for _ in range(most):
+    for _ in range(min(most, (len(said) + 1) // 2)):
         chosen.append(best := max(left, key=worth))
         weight |= {term: weight.get(term, 0) / 4 for term in left.pop(best)}
     return [said[at] for at in sorted(chosen)]

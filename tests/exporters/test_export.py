@@ -79,7 +79,7 @@ def meeting(space, day, *turns):
 
 
 def test_the_notes_say_when_each_was_said_and_what_it_replaced(space):
-    _, (said,) = meeting(space, 3, NewTurn("May it is.", "Ana"))
+    _, (said,) = meeting(space, 3, NewTurn("May it is.", "Ana", start=0))
     old = note(space, said, "decision", "We launch in May.")
     episode, (first, second, _) = meeting(
         space,
