@@ -56,7 +56,7 @@ class _Page:
 
     def _sections(self, contents: Contents) -> dict[str, str]:
         """Those of the overview, with the lists that it has in brief given in full."""
-        notes = [note for note in contents.notes if as_of_today(note).status != "superseded"]
+        notes = [note for note in contents.listed if as_of_today(note).status != "superseded"]
         replaced = self._space.memories.recent(kinds=["decision"], statuses=["superseded"])
         lists = {
             title: "\n".join(self._item(note, replaced) for note in notes if note.kind in kinds)

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from tars.errors import InputError
 from tars.extract.layers import (
-    SECTIONS,
     Basis,
     Contents,
     Layers,
@@ -18,7 +17,7 @@ from tars.extract.layers import (
 from tars.extract.narration import narrated
 from tars.extract.summary import summarised
 from tars.extract.template import PLAIN, template_of
-from tars.memory.records import Episode
+from tars.memory.records import Episode, Turn
 from tars.memory.space import Space
 from tars.models.llm import Llm
 
@@ -76,6 +75,11 @@ def _store(space: Space, contents: Contents, layers: Layers, basis: Basis) -> St
 def _renew_lists(space: Space, episode_id: str) -> None:
     episode = space.episodes.require(episode_id)
     if episode.layers_from:
-        old, new = sections_in(episode.overview), note_sections(Contents(episode, [], notes_of(space, episode)))
-        sections = {title: (new if title in SECTIONS else old).get(title, []) for title in ("Summary", *new)}
+        memos = [
+            turn
+            for turn in space.ledger.select(Turn, "WHERE episode = ? AND is_memo ORDER BY position", episode.id)
+            if turn.current
+        ]
+        lists = note_sections(Contents(episode, memos, notes_of(space, episode)))
+        sections = {"Summary": sections_in(episode.overview).get("Summary", []), **lists}
         space.episodes.set_layers(episode.id, episode.abstract, as_overview(sections), episode.layers_from)

@@ -30,6 +30,12 @@ class Contents(NamedTuple):
     notes: list[Memory]
 
     @property
+    def listed(self) -> list[Memory]:
+        """The notes, less the facts that only repeat a memo."""
+        memos = {turn.id for turn in self.turns if turn.is_memo}
+        return [note for note in self.notes if note.kind != "fact" or memos.isdisjoint(note.evidence_turns[:1])]
+
+    @property
     def digest(self) -> str:
         return derived_id(
             *((turn.speaker, turn.current) for turn in self.turns),
@@ -78,9 +84,9 @@ def local_layers(contents: Contents) -> tuple[str, str]:
 
 def note_sections(contents: Contents) -> Sections:
     """The lists that are filled in from the records, whoever writes the rest."""
-    sections = {}
+    sections, notes = {}, contents.listed
     for title, kinds in SECTIONS.items():
-        lines = [_note_line(note) for note in contents.notes if note.kind in kinds]
+        lines = [_note_line(note) for note in notes if note.kind in kinds]
         more = [f"- and {len(lines) - NOTES_PER_SECTION} more"] if len(lines) > NOTES_PER_SECTION else []
         sections[title] = [*lines[:NOTES_PER_SECTION], *more]
     return sections | {MEMOS: [f"- {one_line(turn.current)}" for turn in contents.turns if turn.is_memo]}

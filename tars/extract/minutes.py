@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tars.dates import find_dates
 from tars.extract.fluency import core, fluent, unhedged
 from tars.extract.notes import COMMITS, NEEDS, PROPOSES, action_note, decision_note, is_order, is_request
-from tars.extract.owners import called, owner_of
+from tars.extract.owners import called, named_first, owner_of
 from tars.extract.personal import SOURCE
 from tars.extract.proposals import Passage, new_memory, readable
 from tars.extract.references import Earlier, resolved, said_before
@@ -84,7 +84,7 @@ def _standing_alone(passage: Passage, said: Said, is_settled: bool) -> tuple[str
     if is_settled and not _substance(words, turn.time.date()) and (proposal := _proposal(before)):
         speaker, words, borrowed = proposal.speaker, proposal.text, [proposal.span]
         before = before[before.index(proposal) + 1 :]
-    words = core(fluent(words), _CUE)
+    words = words if turn.is_memo else core(fluent(words), _CUE)
     people = frozenset(word for name in passage.participants for word in (name.lower(), *name.lower().split()))
     words = unhedged(words) if is_settled else words
     if said.stretch.kind == "fact":  # its "it" is whatever the same speaker has just brought up
@@ -110,6 +110,10 @@ def _proposal(before: Sequence[Earlier]) -> Earlier | None:
 def _owner(passage: Passage, group: list[Said], acceptance: Span | None) -> str | None:
     first = group[0]
     turn = passage.turns[first.at]
+    if turn.is_memo:  # nobody else has seen it, so only a name makes it theirs
+        return named_first(first.words, 0, passage.participants, passage.participants) or (
+            None if turn.speaker in NOBODY else turn.speaker
+        )
     answers = [passage.turns[said.at] for said in group[1:]]
     answers += [each for each in passage.turns if acceptance and each.id == acceptance.turn]
     is_accepted = any(each.speaker != turn.speaker for each in answers)

@@ -33,7 +33,7 @@ def owner_of(
     is_asked = is_request(words) or is_order(words)
     if not is_request(words) and COMMITS.search(words):
         return own
-    if named := _named_first(f"{lead[-40:]} {words}".strip(), len(lead[-40:]) + 30, others, participants):
+    if named := named_first(f"{lead[-40:]} {words}".strip(), len(lead[-40:]), others, participants):
         return named
     if _OWN_IN_CHINESE.search(words):
         return own
@@ -59,8 +59,11 @@ def called(label: str, participants: Sequence[str]) -> str:
     return rf"(?<![a-z])(?:{'|'.join(map(re.escape, [label, *own]))})(?![a-z])"
 
 
-def _named_first(text: str, within: int, others: Sequence[str], participants: Sequence[str]) -> str | None:
-    """Whoever is spoken to or given the work, not the one to whom something goes. Of several, the last called on."""
+def named_first(text: str, start: int, others: Sequence[str], participants: Sequence[str]) -> str | None:
+    """Whoever is spoken to or given the work, not the one to whom something goes.
+
+    Of several, the last one before the words that begin at `start` are under way.
+    """
     found = []
     for name in others:
         for match in re.finditer(called(name, participants), text, re.IGNORECASE):
@@ -68,7 +71,7 @@ def _named_first(text: str, within: int, others: Sequence[str], participants: Se
             is_object = re.search(
                 r"(?:\b(?:to|with|from|tell|ask|send|give|and you|you and) |[给給跟和找向诉訴])$", before
             )
-            is_called = (match.start() < within and not after.startswith("'s ")) or not after.strip("?.!？。")
+            is_called = (match.start() < start + 30 and not after.startswith("'s ")) or not after.strip("?.!？。")
             if is_called and not is_object:
-                found.append((match.start() > within - 30 + 12, -match.start(), name))
+                found.append((match.start() > start + 12, -match.start(), name))
     return min(found)[2] if found else None

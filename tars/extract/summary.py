@@ -4,12 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tars.extract.fluency import fluent, word_count
 from tars.extract.grammar import is_past_tense
 from tars.extract.layers import ABSTRACT_TOKENS, SECTIONS, Contents, Layers, note_sections
-from tars.extract.lexicon import AUXILIARIES
+from tars.extract.lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS
 from tars.extract.phrases import is_verb
 from tars.extract.topics import Topic, listed, title_from, topics_of
 from tars.extract.wording import NOBODY, in_script_of, sentence
@@ -122,15 +123,23 @@ def _fitness(spoken: str, text: str) -> float:
     first = text.partition(" ")[0].lower()
     if not FEWEST_WORDS <= word_count(text) <= MOST_WORDS or is_verb(first) or first in _NO_OPENING:
         return 0
-    if not is_chinese(text) and not any(map(_is_finite, text.lower().split())):
+    if not is_chinese(text) and not _has_a_verb(text.lower().split()):
         return 0
     flaws = sum(map(bool, (_LEANS_BACK.match(text), _PERSONAL.search(text), _HOUSEKEEPING.search(text))))
     # The more that had to be cut, the likelier that what is left is broken too.
     return (len(text) / len(spoken)) ** 2 * (1.3 if re.search(r"\d", text) else 1) / math.pow(3, flaws)
 
 
-def _is_finite(word: str) -> bool:
-    return word in AUXILIARIES or "'" in word or is_past_tense(word) or is_verb(word.removesuffix("s"))
+def _has_a_verb(words: Sequence[str]) -> bool:
+    """A list of headings has none."""
+    return any(
+        word in AUXILIARIES
+        or "'" in word
+        or is_past_tense(word)
+        or is_verb(word.removesuffix("s"))
+        or (word.endswith("s") and after in DETERMINERS | PREPOSITIONS - {"of"})
+        for word, after in pairwise(words)
+    )
 
 
 def _most_telling(

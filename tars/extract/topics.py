@@ -14,7 +14,7 @@ from tars.text import is_chinese
 MOST_TOPICS = 5
 TITLE_TOPICS = 3
 # What a mention counts for in a decision or a memo, and in another note, beside the one in the turn.
-SETTLED, NOTED = 2, 0.9
+SETTLED, NOTED = 2.0, 0.9
 OPENING_TURNS = 3  # in which people say what they have come for, so that a mention counts double
 LEAST_SCORE = 2.1
 LEAST_SHARE = 0.2  # of the weightiest topic's score

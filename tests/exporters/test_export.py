@@ -96,7 +96,8 @@ def test_the_notes_say_when_each_was_said_and_what_it_replaced(space):
         space.truth.supersede(each.id, final)
     assert notes_markdown(space, episode) == (
         "# Launch\n\nTue 10 Mar 2026, 10:00 · 62 minutes · Ana\n\n"
-        "## Decisions\n\n- We launch in July. `1:01:40`\n  - Replaces the decision of Tue 3 Mar 2026: We launch in May.\n\n"
+        "## Decisions\n\n- We launch in July. `1:01:40`\n"
+        "  - Replaces the decision of Tue 3 Mar 2026: We launch in May.\n\n"
         "## Memos\n\n- Warn the printer `1:02:00`\n"
     )
 
