@@ -6,19 +6,22 @@ from pathlib import Path
 from tempfile import mkstemp
 from typing import BinaryIO
 
-from tars.audio.samples import RATE, Samples
-from tars.errors import StoreError
+import numpy as np
+
+from tars.audio.samples import RATE, Converter, Samples, silence
+from tars.errors import AudioError, StoreError
 from tars.memory.space import Space
 
 AUDIO_FOLDER = "audio"
 BITS_A_SECOND = 24_000  # 11 MB an hour
+SECONDS_TO_SETTLE = 0.2  # the decoder needs a run-up after a seek
 
 
 def keep_audio(space: Space, episode_id: str, blocks: Iterable[Samples]) -> None:
     """All of an episode's sound, from its second 0. The file appears whole or not at all."""
     import av
 
-    path = _path(space, episode_id)
+    path = path_of(space, episode_id)
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
         descriptor, aside = mkstemp(".part", f"{episode_id}.", path.parent)
@@ -36,7 +39,34 @@ def keep_audio(space: Space, episode_id: str, blocks: Iterable[Samples]) -> None
 
 
 def has_audio(space: Space, episode_id: str) -> bool:
-    return _path(space, episode_id).exists()
+    """Splitting and merging leave the files as they are: a turn's sound is in that of its origin."""
+    turns = space.episodes.turns(episode_id)
+    return any(path_of(space, origin).exists() for origin in {turn.origin for turn in turns if not turn.is_muted})
+
+
+def read_audio(space: Space, origin: str, start: float, end: float) -> Samples:
+    """Those seconds of a recording, without decoding what comes before them."""
+    import av
+
+    path, converter = path_of(space, origin), Converter()
+    blocks, first = [silence(0)], None
+    try:
+        with av.open(str(path), format="ogg") as container:
+            container.seek(round(max(start - SECONDS_TO_SETTLE, 0) * av.time_base))
+            for frame in container.decode(audio=0):
+                at = frame.time or 0
+                first = at if first is None else first
+                if at > end:
+                    break
+                blocks.append(converter.convert(frame))
+    except (OSError, av.FFmpegError) as error:
+        raise AudioError(f"The sound in {path} is damaged or gone: only its text is left.") from error
+    skipped = max(round((start - (first or 0)) * RATE), 0)
+    return np.concatenate(blocks)[skipped : skipped + round((end - start) * RATE)]
+
+
+def path_of(space: Space, origin: str) -> Path:
+    return space.folder / AUDIO_FOLDER / f"{origin}.opus"
 
 
 def _encode(blocks: Iterable[Samples], file: BinaryIO) -> int:
@@ -56,7 +86,3 @@ def _encode(blocks: Iterable[Samples], file: BinaryIO) -> int:
             count += len(block)
         container.mux(stream.encode(None))
     return count
-
-
-def _path(space: Space, recording: str) -> Path:
-    return space.folder / AUDIO_FOLDER / f"{recording}.opus"

@@ -1,4 +1,4 @@
-"""An episode as WebVTT or SRT, a cue for each turn."""
+"""An episode as WebVTT or SRT, a cue for each turn that was spoken."""
 
 import html
 from collections.abc import Iterator
@@ -15,20 +15,24 @@ CHARACTERS_A_SECOND = 15  # reading speed, for turns that have no times
 
 def vtt(space: Space, episode: Episode) -> str:
     blocks = [f"WEBVTT - {_escaped(episode.title)}", f"NOTE {episode.time.astimezone():%Y-%m-%d %H:%M}", WHOLE_TURNS]
-    for number, timing, turn in _cues(shown_turns(space.episodes.turns(episode.id)), "."):
+    for number, timing, turn in _cues(_spoken(space, episode), "."):
         voice = f"<v {_escaped(turn.speaker)}>" if turn.speaker else ""
         blocks.append(f"{number}\n{timing}\n{voice}{_escaped(turn.visible)}")
     return "\n\n".join(blocks) + "\n"
 
 
 def srt(space: Space, episode: Episode) -> str:
-    turns = shown_turns(space.episodes.turns(episode.id))
+    turns = _spoken(space, episode)
     is_labelled = any(turn.speaker for turn in turns) or needs_labels([one_line(turn.visible) for turn in turns])
     blocks = []
     for number, timing, turn in _cues(turns, ","):
         label = f"{_sparingly_escaped(turn.speaker).replace(':', '&#58;') or NOBODY}: " if is_labelled else ""
         blocks.append(f"{number}\n{timing}\n{label}{_sparingly_escaped(one_line(turn.visible))}\n")
     return "\n".join(blocks)
+
+
+def _spoken(space: Space, episode: Episode) -> list[Turn]:
+    return [turn for turn in shown_turns(space.episodes.turns(episode.id)) if not turn.is_memo]
 
 
 def _cues(turns: list[Turn], point: str) -> Iterator[tuple[int, str, Turn]]:

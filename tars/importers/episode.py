@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
+from msgspec.structs import asdict
 
 from tars.dates import with_zone
 from tars.importers.drafts import Draft
@@ -21,6 +22,8 @@ class Turn(Struct):
     start: Seconds | None = None
     end: Seconds | None = None
     ref: str | None = None
+    is_memo: bool = False
+    edited: bool = False
 
 
 class Episode(Struct):
@@ -30,6 +33,7 @@ class Episode(Struct):
     time: datetime
     turns: list[Turn]
     scope: str = ""
+    is_titled: bool = True
 
 
 def read(source: Source) -> list[Draft] | None:
@@ -37,8 +41,7 @@ def read(source: Source) -> list[Draft] | None:
 
 
 def _draft(episode: Episode) -> Draft:
-    turns = [
-        NewTurn(turn.text, turn.speaker or "", turn.role, turn.time, turn.start, turn.end, turn.ref)
-        for turn in episode.turns
-    ]
-    return Draft(episode.kind, episode.title, with_zone(episode.time), turns, id=episode.id, scope=episode.scope)
+    turns = [convert(asdict(turn) | {"speaker": turn.speaker or ""}, NewTurn) for turn in episode.turns]
+    # A made-up title is made again with the topics. As a given one, it would outlast the forgetting of its words.
+    title = episode.title if episode.is_titled else ""
+    return Draft(episode.kind, title, with_zone(episode.time), turns, id=episode.id, scope=episode.scope)

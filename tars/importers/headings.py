@@ -28,12 +28,32 @@ _DATES = [
 _NO_TITLE = re.compile(r"(?:attendees|participants|date|transcript|summary keywords|speakers)(?::|$)", re.IGNORECASE)
 _TITLE_FIELD = re.compile(r"^(?:title|meeting|subject|topic): *", re.IGNORECASE)
 _RECORDING_SUFFIX = re.compile(r"-\d{8}_\d{6}-Meeting (?:Recording|Transcript)$")
+# What programs and hurried people call a file: counters, ids, and words that would do for any other.
+_STOCK_WORDS = """am at audio call captions cc chat closed conversation copy document download en export file final
+    meet meeting memo new note notes of only otter output pm rec recording saved screen session srt subtitles
+    teams text track transcript transcription turns untitled video voice vtt youtube zh zoom""".split()
+_SAYS_NOTHING = re.compile(
+    rf"(?:{'|'.join(_STOCK_WORDS)}|[a-z](?!\d))\d*|[a-z]{{0,3}}\d{{3,}}[a-z]?|(?=.*\d)[\da-f]{{4,}}"
+    r"|(?:[\d年月日新]|会议|记录|录音|未命名|转写|字幕)+",
+    re.IGNORECASE,
+)
+_NO_NAME = re.compile(r"(?:meeting ?)?(?:transcript|notes)?|chat|journal|document|untitled", re.IGNORECASE)
 
 
 def title_of(heading: Sequence[str], source: Source) -> str:
     heading = list(takewhile(lambda line: not _NO_TITLE.match(line), heading))
     titles = [_TITLE_FIELD.sub("", line.strip("#=*- \t")).strip("\"'") for line in heading]
-    return _RECORDING_SUFFIX.sub("", next(filter(None, titles), source.name))
+    title = _RECORDING_SUFFIX.sub("", next(filter(None, titles), ""))
+    return title_in_name(source.name) if _NO_NAME.fullmatch(title) else title
+
+
+def title_in_name(name: str) -> str:
+    """A file's name, if it says what the file is about. Otherwise nothing, so that a title is made up."""
+    name = rest = _RECORDING_SUFFIX.sub("", name)
+    for date in _DATES:
+        rest = date.sub(" ", rest[:300])
+    words = re.findall(r"[^\W_]+", rest.replace("otter_ai", ""))
+    return "" if all(map(_SAYS_NOTHING.fullmatch, words)) else name
 
 
 def time_of(heading: Sequence[str], source: Source) -> datetime:

@@ -11,6 +11,7 @@ from tars.dates import with_zone
 from tars.errors import InputError
 from tars.files import explain
 from tars.importers.drafts import Draft
+from tars.importers.headings import title_in_name
 from tars.importers.source import Source
 from tars.memory.episodes import NewTurn
 from tars.memory.records import EpisodeKind, Role
@@ -70,7 +71,7 @@ def _draft(session: str, lines: list[tuple[Line, datetime | None]], source: Sour
         # With no time of its own, a turn is placed `start` seconds into its episode.
         at = None if line.start is not None and time == began else time
         turns.append(NewTurn(line.text, speaker, role, at, line.start, line.end, _text(line.ref) or None))
-    title = next((line.title for line, _ in lines if line.title), session or source.name)
+    title = next((line.title for line, _ in lines if line.title), title_in_name(session) or title_in_name(source.name))
     kind: EpisodeKind = "chat" if any(turn.role for turn in turns) else "meeting"
     return Draft(kind, title, began, turns, origin=(session, stated.isoformat() if stated else ""))
 

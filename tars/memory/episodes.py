@@ -27,6 +27,7 @@ class NewTurn(Struct, frozen=True):
     cites: Sequence[str] = ()
     is_recital: bool = False
     is_memo: bool = False
+    edited: bool = False
 
 
 class Episodes:
@@ -67,7 +68,8 @@ class Episodes:
             stored = []
             previous = next(iter(self.last_turns(episode.id, 1)), None)
             for new in turns:
-                turn = self._ledger.put(_turn(episode, previous.position + 1 if previous else 0, new))
+                position = previous.position + 1 if previous else 0
+                turn = self._ledger.put(_turn(self._unused_id(episode.id, position), episode, position, new))
                 if turn.role == "assistant":  # a reply tends to repeat what it answers
                     self._links.add(turn.id, [*new.quotes, *([previous.id] if previous else [])])
                 stored.append(previous := turn)
@@ -76,15 +78,18 @@ class Episodes:
         return stored
 
     def lengthen(self, episode_id: str, position: int, longer: NewTurn) -> None:
-        """A turn goes on further than was stored. What was forgotten of it stays so, and the rest is read again."""
+        """A turn of `as_stored` goes on further. What was forgotten of it stays so, and the rest is read again."""
         with self._ledger.transaction():
-            (turn,) = self.turns(episode_id, position, 1)
+            turn = self.originals(episode_id)[position]
             text = accept(longer.text, "The message", MAX_TURN)
+            if turn.wordings:  # the correction stays, and gains the rest
+                first, *later = turn.wordings
+                turn = replace(turn, wordings=(text, *later))
+                text = f"{turn.text} {text.removeprefix(first.rstrip('.…。')).lstrip(' .…。')}"
             # The rest of a forgotten sentence would give it away.
             veils = [replace(veil, end=len(text)) if veil.end >= len(turn.text) else veil for veil in turn.veils]
-            self._ledger.put(replace(turn, text=text, end=longer.end, veils=tuple(veils)))
-            self._jobs.rewind(episode_id, position)
-            self._jobs.queue("extract", episode_id)
+            self._ledger.put(replace(turn, text=text, end=shifted(longer.end, turn.shift), veils=tuple(veils)))
+            self._jobs.rewind(turn.episode, turn.position)
 
     def close(self, episode_id: str) -> Episode:
         """Mark an episode as over, so that its notes are finished."""
@@ -150,9 +155,14 @@ class Episodes:
         )
 
     def beginning_with(self, text: str) -> list[Episode]:
-        """Those whose first turn starts with the text, oldest first."""
-        first = "SELECT substr(text, 1, length(?1)) FROM turns WHERE episode = episodes.id AND position = 0"
-        return self._ledger.select(Episode, f"WHERE ({first}) = ?1 ORDER BY rowid", text)
+        """Those that start with the text, as they were first stored or as they are exported now. Oldest first."""
+        starts = "?1 IN (substr(text, 1, length(?1)), substr(json_extract(wordings, '$[0]'), 1, length(?1)))"
+        first = f"SELECT 1 FROM turns WHERE episode = episodes.id AND position = 0 AND {starts}"
+        spoken = """SELECT substr(text, 1, length(?1)) FROM turns
+            WHERE episode = episodes.id AND veils = '[]' AND NOT is_memo ORDER BY position LIMIT 1"""
+        left = f"SELECT json_extract(moves, '$[0].episode') FROM turns WHERE moves != '[]' AND {starts}"
+        clauses = f"WHERE EXISTS ({first}) OR ({spoken}) = ?1 OR id IN ({left}) ORDER BY rowid"
+        return self._ledger.select(Episode, clauses, text)
 
     def latest_open(self, source: str) -> Episode | None:
         clauses = (
@@ -163,6 +173,22 @@ class Episodes:
     def turns(self, episode_id: str, start: int = 0, limit: int = -1) -> list[Turn]:
         clauses = "WHERE episode = ? AND position >= ? ORDER BY position LIMIT ?"
         return self._ledger.select(Turn, clauses, episode_id, start, limit)
+
+    def ever_in(self, episode_id: str) -> list[Turn]:
+        """Its turns and those that were moved out of it, in the order they were stored."""
+        moved = "SELECT rowid FROM turns WHERE moves != '[]' AND instr(moves, ?1)"
+        return self._ledger.select(Turn, f"WHERE episode = ?1 OR rowid IN ({moved}) ORDER BY rowid", episode_id)
+
+    def originals(self, episode_id: str) -> list[Turn]:
+        """The turns that came from an episode's own file or recording, wherever they are now."""
+        return [turn for turn in self.ever_in(episode_id) if turn.origin == episode_id]
+
+    def as_stored(self, episode_id: str) -> list[Turn]:
+        """The originals as their file has them, to compare it with. Not to be shown: nothing in them is veiled."""
+        return [
+            replace(turn, position=at, text=(*turn.wordings, turn.text)[0], veils=())
+            for at, turn in enumerate(self.originals(episode_id))
+        ]
 
     def last_turns(self, episode_id: str, count: int) -> list[Turn]:
         return self._ledger.select(Turn, "WHERE episode = ? ORDER BY position DESC LIMIT ?", episode_id, count)[::-1]
@@ -198,11 +224,22 @@ class Episodes:
             ) SELECT name FROM names WHERE name != ''"""
         )
 
+    def _unused_id(self, episode_id: str, position: int) -> str:
+        """A turn keeps its id when it is moved, so the next one in its old place takes another."""
+        id = derived_id(episode_id, position)
+        while self._ledger.value("SELECT 1 FROM turns WHERE id = ?", id):
+            id = derived_id(id)
+        return id
 
-def _turn(episode: Episode, position: int, new: NewTurn) -> Turn:
+
+def shifted(offset: float | None, seconds: float) -> float | None:
+    return offset if offset is None or not seconds else round(offset + seconds, 3)
+
+
+def _turn(id: str, episode: Episode, position: int, new: NewTurn) -> Turn:
     spoken = episode.time + timedelta(seconds=round(new.start)) if new.start is not None else now()
     return Turn(
-        id=derived_id(episode.id, position),
+        id=id,
         episode=episode.id,
         position=position,
         text=accept(new.text, "The message", MAX_TURN),
@@ -215,4 +252,5 @@ def _turn(episode: Episode, position: int, new: NewTurn) -> Turn:
         cites=tuple(new.cites),
         is_recital=new.is_recital,
         is_memo=new.is_memo,
+        edited=new.edited,
     )

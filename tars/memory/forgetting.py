@@ -1,5 +1,7 @@
 """Forgetting a memory, a turn, an episode or any other record, and undoing that."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from tars.errors import InputError
@@ -17,6 +19,8 @@ from tars.memory.veils import Veils
 
 # The records that are kept beside the searchable ones.
 Aside = Reminder | Relation | Entity | Comment | Jotting
+
+TRIM = "trim-"  # starts the cause of what was trimmed off a meeting, where another cause is a record's id
 
 
 class Forgetting:
@@ -39,10 +43,14 @@ class Forgetting:
                 self._veils.draw(record.id, "forgotten", spans, [memory.id for memory in same])
                 self._impressions.hide([memory.id for memory in same], by=record.id)
                 return
-            turns = self._episodes.turns(record.id) if isinstance(record, Episode) else [record]
             if isinstance(record, Episode):
                 self._ledger.put(replace(self._episodes.require(record.id), status="forgotten"))
-            self._veils.draw(record.id, "forgotten", [Span(turn.id, 0, len(turn.text)) for turn in turns])
+            turns = self._episodes.turns(record.id) if isinstance(record, Episode) else [record]
+            self.forget_turns(turns, by=record.id)
+
+    def forget_turns(self, turns: Sequence[Turn], *, by: str) -> None:
+        with self._ledger.transaction():
+            self._veils.draw(by, "forgotten", [Span(turn.id, 0, len(turn.text)) for turn in turns])
             # A memory goes with the words it was first drawn from; one that they only repeated stays.
             gone = {turn.id for turn in turns}
             drawn = [
@@ -51,27 +59,39 @@ class Forgetting:
                 if memory.status != "forgotten" and any(span.turn in gone for span in memory.evidence[:1])
             ]
             for memory in drawn:
-                self._hide(memory, by=record.id)
-            self._veils.draw(record.id, "forgotten", [], [memory.id for memory in drawn])
-            self._impressions.hide([record.id, *(memory.id for memory in drawn)], by=record.id)
+                self._hide(memory, by=by)
+            self._veils.draw(by, "forgotten", [], [memory.id for memory in drawn])
+            self._impressions.hide([by, *(memory.id for memory in drawn)], by=by)
 
     def restore(self, record: Memory | Turn | Episode) -> None:
         with self._ledger.transaction():
             causes = _causes(record)
             if not causes:
                 raise InputError(f"{record.id} is not forgotten, so there is nothing to restore.")
+            if record.id not in causes and causes[0].startswith(TRIM):
+                raise InputError(f"{record.id} was trimmed off its meeting: `tars meeting untrim` brings it back.")
             if record.id not in causes:
                 raise InputError(f"{record.id} was forgotten along with {causes[0]}: restore that instead.")
             if isinstance(record, Episode):
+                if record.merged_into:
+                    raise InputError(f"{record.id} was merged into {record.merged_into}: split that to part them.")
                 self._ledger.put(replace(record, status="active"))
+            self.undo(record.id)
+
+    def undo(self, by: str) -> None:
+        """Bring back all that was forgotten along with `by`."""
+        with self._ledger.transaction():
+            self._veils.lift(by, "forgotten")
             # Impressions last, since each returns only if all that it was written from is back.
             clauses = "WHERE status = 'forgotten' AND forgotten_by = ? ORDER BY kind = 'impression', rowid"
-            for memory in self._ledger.select(Memory, clauses, record.id):
-                if memory.id != record.id and memory.kind == "impression" and not self._impressions.may_return(memory):
+            for memory in self._ledger.select(Memory, clauses, by):
+                if memory.id != by and memory.kind == "impression" and not self._impressions.may_return(memory):
+                    continue
+                if memory.id != by and (other := self._cause_of_its_turn(memory)):
+                    self._hide(memory, by=other)
                     continue
                 status = memory.status_before or "active"
                 self._memories.put(replace(memory, status=status, forgotten_by=None, status_before=None))
-            self._veils.lift(record.id, "forgotten")
 
     def mark(self, record: Aside, status: Presence) -> Aside:
         """Forget or restore one of the records beside the searchable ones, and any reply that repeated it."""
@@ -90,6 +110,12 @@ class Forgetting:
         """A memory and those that were merged with it, which all say the same."""
         return self._ledger.select(Memory, "WHERE ?1 IN (id, merged_into)", memory.merged_into or memory.id)
 
+    def _cause_of_its_turn(self, memory: Memory) -> str | None:
+        """A turn can be forgotten twice over: by itself, with its episode, and by a trim."""
+        for turn in self._episodes.turns_by_id(memory.evidence_turns[:1]):
+            return next((by for by in _causes(turn) if by in (turn.id, turn.episode) or by.startswith(TRIM)), None)
+        return None
+
     def _hide(self, memory: Memory, by: str) -> None:
         before = memory.status_before or memory.status
         self._memories.put(replace(memory, status="forgotten", forgotten_by=by, status_before=before))
@@ -97,7 +123,7 @@ class Forgetting:
 
 def _causes(record: Memory | Turn | Episode) -> list[str]:
     if isinstance(record, Turn):
-        return [veil.by for veil in record.veils if veil.reason == "forgotten"]
+        return [veil.by for veil in record.forgotten]
     if record.status != "forgotten":
         return []
     return [record.forgotten_by or record.id] if isinstance(record, Memory) else [record.id]

@@ -6,11 +6,13 @@ from typing import Literal
 
 from msgspec import Struct, convert
 
+from tars.errors import StoreError
 from tars.memory.ledger import LIST, Ledger, as_list
 
 # extract and refine read an episode's new turns, with the local extractor and with a model. summarise and
 # narrate build its layers in the same two ways. reconcile weighs a directly stored memory against the others.
 JobKind = Literal["extract", "reconcile", "summarise", "refine", "narrate"]
+READINGS: tuple[JobKind, ...] = ("extract", "refine")
 
 FIRST_RETRY_SECONDS = 15
 LAST_RETRY_SECONDS = 6 * 3600
@@ -25,6 +27,7 @@ class Job(Struct, frozen=True):
     attempts: int
     not_before: float
     error: str
+    upsets: int = 0  # how often the turns that it reads were changed or moved
 
 
 class Jobs:
@@ -56,11 +59,28 @@ class Jobs:
         return bool(self._select("AND kind = ? AND subject = ?", kind, subject))
 
     def advance(self, job: Job, position: int) -> None:
+        """Fails if the turns changed while the job ran, which undoes what it stored in the same transaction."""
+        sql = "SELECT upsets FROM jobs WHERE kind = ? AND subject = ?"
+        if self._ledger.value(sql, job.kind, job.subject) != job.upsets:
+            raise StoreError("An episode was edited while its notes were being taken.")
         self._update(job, "position = ?", position)
+
+    def positions(self, episode_id: str) -> dict[JobKind, int]:
+        """How many of an episode's turns each reading of it has done."""
+        sql = f"SELECT kind, position FROM jobs WHERE subject = ? AND kind IN {LIST}"
+        return {row[0]: row[1] for row in self._ledger.rows(sql, episode_id, as_list(READINGS))}
+
+    def resume(self, kind: JobKind, episode_id: str, position: int) -> None:
+        """Have a reading go on from `position`, whatever it had done or is doing."""
+        sql = """INSERT INTO jobs (kind, subject, position, requested) VALUES (?, ?, ?, 0)
+            ON CONFLICT DO UPDATE SET position = excluded.position, upsets = upsets + 1"""
+        self._ledger.rows(sql, kind, episode_id, position)
+        self.queue("extract", episode_id)  # which queues the model's reading, where there is a model
 
     def rewind(self, episode_id: str, position: int) -> None:
         """Have an episode's turns from `position` on read again."""
-        self._ledger.rows("UPDATE jobs SET position = min(position, ?) WHERE subject = ?", position, episode_id)
+        for kind, done in self.positions(episode_id).items():
+            self.resume(kind, episode_id, min(done, position))
 
     def finish(self, job: Job) -> None:
         self._update(job, "finished = ?, attempts = 0, error = ''", job.requested)

@@ -59,6 +59,13 @@ class Veil(Struct, frozen=True):
     end: int
 
 
+class Move(Struct, frozen=True):
+    """A split or a merge took a turn out of this episode, and added `shift` seconds to its offsets."""
+
+    episode: str
+    shift: float
+
+
 class Episode(Record, frozen=True, kw_only=True):
     TABLE = "episodes"
 
@@ -74,6 +81,7 @@ class Episode(Record, frozen=True, kw_only=True):
     layers_from: str = ""  # a digest of what the two layers were built from
     is_titled: bool = False  # its title was given, so none is made up for it
     topics: tuple[str, ...] = ()
+    merged_into: str | None = None  # the meeting that took all its turns; it then counts as forgotten
 
     def without_layers(self) -> "Episode":
         """Without all that was made from its words: the layers, the topics and a made-up title."""
@@ -98,11 +106,29 @@ class Turn(Record, frozen=True, kw_only=True):
     veils: tuple[Veil, ...] = ()
     is_memo: bool = False  # typed by the user during a meeting, not spoken
     edited: bool = False  # corrected by hand, so that no recogniser may rewrite it
+    moves: tuple[Move, ...] = ()  # oldest first
+    wordings: tuple[str, ...] = ()  # its earlier texts, oldest first: never shown, but its source still holds them
+    recogniser: str = ""  # the model that transcribed it again
+    is_muted: bool = False  # its sound was erased from a recording that another meeting still uses
+
+    @property
+    def origin(self) -> str:
+        """The episode that it was first stored in, whose file or recording it came from."""
+        return self.moves[0].episode if self.moves else self.episode
+
+    @property
+    def shift(self) -> float:
+        """How much later its offsets are than in its origin."""
+        return sum(move.shift for move in self.moves)
+
+    @property
+    def forgotten(self) -> list[Veil]:
+        return [veil for veil in self.veils if veil.reason == "forgotten"]
 
     @property
     def visible(self) -> str:
         """The text without what was forgotten. Only this may be shown or searched."""
-        return self._without([veil for veil in self.veils if veil.reason == "forgotten"])
+        return self._without(self.forgotten)
 
     @property
     def current(self) -> str:

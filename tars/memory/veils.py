@@ -41,9 +41,11 @@ class Veils:
             for turn in turns
         )
 
-    def _store(self, turns: Iterable[Turn]) -> None:
-        episodes = {self._ledger.put(turn).episode for turn in turns}
-        # Their layers may hold the hidden words, so they go at once and are built again.
-        for episode in self._ledger.get_many(Episode, episodes):
+    def clear_layers(self, episode_ids: Iterable[str]) -> None:
+        """They may hold words that are hidden or gone, so they go at once and are built again."""
+        for episode in self._ledger.get_many(Episode, episode_ids):
             self._ledger.put(episode.without_layers())
             self._jobs.queue("summarise", episode.id)
+
+    def _store(self, turns: Iterable[Turn]) -> None:
+        self.clear_layers({self._ledger.put(turn).episode for turn in turns})
