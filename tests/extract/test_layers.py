@@ -29,7 +29,7 @@ def test_a_talk_gets_a_title_topics_and_a_summary_without_what_was_turned_down(s
     assert episode.title.startswith("Water tank, compost bins")
     assert episode.topics[:2] == ("water tank", "compost bins")
     assert episode.overview.startswith("Summary\nThe discussion covered the water tank, the compost bins")
-    assert "leaks at the seam" in episode.overview
+    assert "- Rats got into the compost bins" in episode.overview
     assert "move" not in episode.overview
     assert meeting(space, TALK, "Committee").title == "Committee"
 
