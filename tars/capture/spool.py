@@ -7,9 +7,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
+import numpy as np
 from filelock import FileLock, Timeout
 
-from tars.audio.samples import RATE, Samples, from_pcm, to_pcm
+from tars.audio.samples import RATE, Samples, from_pcm, silence, to_pcm
 from tars.capture.events import Channel
 from tars.errors import StoreError
 from tars.memory.space import Space
@@ -81,6 +82,9 @@ class Spool:
             return max(self._path(channel).stat().st_size for channel in self.speakers) / BYTES_PER_SAMPLE / RATE
 
     def read(self, channel: Channel, start: int, most: int) -> Samples:
+        """Before the beginning there is silence."""
+        if start < 0:
+            return np.concatenate([silence(min(-start, most)), self.read(channel, 0, max(most + start, 0))])
         with self._guarded(), self._path(channel).open("rb") as file:
             file.seek(start * BYTES_PER_SAMPLE)
             pcm = file.read(most * BYTES_PER_SAMPLE)
