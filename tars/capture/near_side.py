@@ -14,13 +14,14 @@ from tars.speech.dictation import Phrase
 # In samples.
 BLOCK = 32 * HOP
 RINGS_FOR = (LATEST + 16) * HOP  # how long after it was played a sound may still be heard
-MEMORY = 8 * RATE  # of the far side's talk, from which the echo is learnt
+MEMORY = 6 * RATE  # of the far side's talk, from which the echo is learnt
 ENOUGH = 2 * RATE  # with less of it than this, the microphone waits to hear more
 AHEAD, AHEAD_AT_FIRST = 20 * HOP, 80 * HOP
 PATIENCE = 3 * RATE  # for system audio that has stopped coming
 DRIFTED = 16 * HOP  # a delay this near the edge of the search moves the search
 
-AUDIBLE = 0.003
+AUDIBLE = 0.001
+ABOVE_HISS = 4
 SECONDS_APART = 0.7  # at most, between a phrase and its echo
 SHARE_OF_ECHO = 0.6
 
@@ -47,7 +48,7 @@ class NearSide:
         is_all = is_whole or len(near) == PATIENCE
         if not is_all:
             near = near[: max(len(far) - RINGS_FOR, 0)]
-        if not len(near) or np.abs(far[: RINGS_FOR + BLOCK - EARLIEST * HOP]).max(initial=0) < AUDIBLE:
+        if not len(near) or not _is_audible(far[: RINGS_FOR + BLOCK - EARLIEST * HOP]):
             return near[:BLOCK]
         wanted = BLOCK + self._ahead()
         if len(near) < wanted and not is_all:
@@ -75,6 +76,12 @@ class NearSide:
         if len(self._far) == MEMORY and not EARLIEST * HOP + DRIFTED < delay * HOP < LATEST * HOP - DRIFTED:
             self._drift += delay * HOP
             self._near = self._far = silence(0)
+
+
+def _is_audible(sound: Samples) -> bool:
+    """More than the steady hiss of an open line."""
+    levels = np.abs(sound[: len(sound) // HOP * HOP]).reshape(-1, HOP).mean(axis=1)
+    return bool(len(levels) and levels.max() > max(AUDIBLE, ABOVE_HISS * levels.min()))
 
 
 def is_echo(phrase: Phrase, far_phrases: Iterable[Phrase], fewest_words: int) -> bool:

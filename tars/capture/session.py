@@ -3,55 +3,63 @@
 import threading
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
 
-from tars.audio.devices import Source
 from tars.capture.events import Channel, Done, Heard, Listening, OnEvent, Trouble
-from tars.capture.recorder import Recorder
-from tars.capture.scribe import Scribe
-from tars.capture.spool import Spool
-from tars.errors import TarsError
+from tars.capture.recorder import Input, Recorder
+from tars.capture.scribe import Equipment, Scribe
+from tars.capture.sleep import SleepWatch
+from tars.capture.spool import Spool, ref_for
+from tars.errors import AudioError, InputError, TarsError
 from tars.memory.episodes import NewTurn
 from tars.memory.records import Episode
 from tars.memory.space import Space
-from tars.models.lazy import Lazy
-from tars.speech.transcriber import Transcriber
 
 SECONDS_BETWEEN_READS = 0.05
-SECONDS_BETWEEN_TRIES = 20
+SECONDS_BETWEEN_LOOKS = 0.5
+FIRST_WAIT, LONGEST_WAIT = 1, 20  # seconds before Whisper is tried again
 
 KEPT = "The sound is kept, and TARS will transcribe it when it can."
-
-
-class Input(NamedTuple):
-    channel: Channel
-    source: Source
-    speaker: str
+SLEPT = "The machine went to sleep, so the meeting was ended."
+INTERRUPTED = "Transcription broke off here, and carried on from the kept sound."
 
 
 class Capture:
-    """Only `wait` and `close` block. Events come from the capture's own threads, and `Done` is always the last."""
+    """Only `memo`, `wait` and `close` block. Events come from any thread, and `Done` is always the last."""
 
     def __init__(
-        self, space: Space, inputs: Sequence[Input], transcriber: Lazy[Transcriber], on_event: OnEvent, title: str = ""
+        self,
+        space: Space,
+        inputs: Sequence[Input],
+        equipment: Equipment,
+        on_event: OnEvent,
+        title: str = "",
+        *,
+        previews: bool = False,
     ) -> None:
         self.episode: Episode | None = None  # set once the sources are open
         self._space = space
-        self._transcriber = transcriber
+        self._equipment = equipment
         self._on_event = on_event
         self._title = title
-        self._paused = threading.Event()
-        self._speakers = {each.channel: each.speaker for each in inputs}
-        self._recorders = [Recorder(each.channel, each.source, on_event, self._paused) for each in inputs]
+        self._previews = previews
+        self._opened, self._paused, self._stopped = threading.Event(), threading.Event(), threading.Event()
+        self._recorders = [Recorder(each, on_event, self._paused) for each in inputs]
         self._recording: list[threading.Thread] = []
         self._scribe: Scribe | None = None
-        self._stopped = threading.Event()
+        self._attended_at = 0.0  # when the user last showed that the meeting is still on
+        self._reason = ""
         self._leaving = False
         self._thread = threading.Thread(target=self._run, name="capture", daemon=True)
 
     @property
+    def channels(self) -> list[Channel]:
+        """An optional one that would not open is gone by the time that `episode` is set."""
+        return [recorder.channel for recorder in self._recorders]
+
+    @property
     def elapsed(self) -> float:
-        """Seconds of sound so far."""
+        """Seconds since the meeting began, pauses included."""
         return max(recorder.seconds for recorder in self._recorders)
 
     @property
@@ -62,32 +70,31 @@ class Capture:
         return max(0, *(recorder.seconds - scribe.seconds_read(recorder.channel) for recorder in self._recorders))
 
     @property
-    def is_stopped(self) -> bool:
-        return self._stopped.is_set()
-
-    @property
     def is_paused(self) -> bool:
         return self._paused.is_set()
 
     @property
-    def channels(self) -> list[Channel]:
-        return [recorder.channel for recorder in self._recorders]
+    def is_stopped(self) -> bool:
+        return self._stopped.is_set()
+
+    def start(self) -> None:
+        self._thread.start()
 
     def pause(self) -> None:
         """Nothing is recorded until `resume`. The meeting's clock runs on."""
         self._paused.set()
 
     def resume(self) -> None:
+        self._attended_at = self.elapsed
         self._paused.clear()
 
     def memo(self, text: str) -> None:
-        """Store a line that the user typed. `Heard` follows."""
-        if self.episode:
-            new = NewTurn(text, "User", start=self.elapsed, end=self.elapsed, is_memo=True)
-            self._on_event(Heard(*self._space.episodes.append(self.episode.id, [new])))
-
-    def start(self) -> None:
-        self._thread.start()
+        """Store a line that the user typed."""
+        self._opened.wait()
+        if not self._thread.is_alive() or not self.episode:
+            raise InputError("No meeting is being captured: start one, then type the memo again.")
+        self._attended_at = at = round(self.elapsed, 3)
+        self._add(NewTurn(text, self._equipment.config.user.speaker, start=at, end=at, is_memo=True))
 
     def stop(self) -> None:
         """Stop recording. What was heard is still transcribed, and then comes `Done`."""
@@ -114,26 +121,30 @@ class Capture:
     def _run(self) -> None:
         problem = f"The capture failed. {KEPT}"
         try:
-            for recorder in self._recorders:
-                recorder.open()
+            self._recorders = [recorder for recorder in self._recorders if _opens(recorder)]
             self.episode = self._space.episodes.start("meeting", title=self._title, source="listen")
+            self._opened.set()
             problem = self._capture(self.episode)
         except TarsError as error:
             problem = str(error)
         finally:
+            self._opened.set()
             self.stop()
             for recorder in self._recorders:
                 recorder.close()
-            self._on_event(Done(self.episode, problem))
+            self._on_event(Done(self.episode, problem, self._reason))
 
     def _capture(self, episode: Episode) -> str:
         spool = Spool(self._space, episode.id)
         try:
-            spool.create(self._speakers)
+            inputs = [recorder.input for recorder in self._recorders]
+            caller = self._equipment.config.user.speaker if any(each.is_optional for each in inputs) else ""
+            spool.create({each.channel: each.speaker for each in inputs}, caller)
             for recorder in self._recorders:
                 thread = threading.Thread(target=self._record, args=(recorder, spool), name="record", daemon=True)
                 self._recording.append(thread)
                 thread.start()
+            threading.Thread(target=self._watch, name="watch", daemon=True).start()
             return self._transcribe_until_done(episode, spool)
         finally:
             self.stop()
@@ -143,42 +154,93 @@ class Capture:
 
     def _record(self, recorder: Recorder, spool: Spool) -> None:
         try:
-            recorder.record(spool)
+            recorder.record(spool, self._recorders[0].opened_at, self._mark_gap)
         except TarsError as error:  # the disk is full: better to stop than to seem to be recording
             self._on_event(Trouble(str(error)))
-        finally:
-            self.stop()
+            self._end("The sound could not be kept, so the meeting was ended.")
 
     def _is_recording(self) -> bool:
         return any(thread.is_alive() for thread in self._recording)
 
+    def _watch(self) -> None:
+        """On a thread of its own, since Whisper may be busy or still downloading."""
+        sleep = SleepWatch()
+        while not self._stopped.wait(SECONDS_BETWEEN_LOOKS):
+            if sleep.has_slept():
+                self._end(SLEPT)
+            elif not self._is_recording():
+                self.stop()
+
+    def _end(self, reason: str) -> None:
+        if not self.is_stopped:
+            self._reason = reason
+            self.stop()
+
+    def _add(self, new: NewTurn) -> None:
+        if self.episode:
+            self._on_event(Heard(*self._space.episodes.append(self.episode.id, [new])))
+
+    def _mark_gap(self, what: str, start: float, end: float) -> None:
+        start, end = round(start, 3), round(end, 3)
+        with suppress(TarsError):  # a ledger that cannot be written is told of by the scribe
+            self._add(NewTurn(f"[{what}]", start=start, end=end, ref=ref_for("gap", start)))
+
     def _transcribe_until_done(self, episode: Episode, spool: Spool) -> str:
         """The reason, if some sound is left in the spool. Recording goes on through any failure here."""
-        reported = ""
+        failure, wait = None, FIRST_WAIT
         while True:
             try:
                 return self._transcribe(episode, spool)
             except TarsError as error:
                 problem = f"{error} {KEPT}"
-            if self._stopped.is_set():
+            except Exception as error:  # native libraries raise all sorts, and the meeting will not be held again
+                problem = f"Transcription failed ({error!r}). {KEPT}"
+            at = self._scribe.last_spoken if self._scribe else None
+            if failure != (problem, at):
+                failure, wait = (problem, at), FIRST_WAIT
+                if at is not None:
+                    self._mark_gap(INTERRUPTED, at, at)
+                if not self.is_stopped:
+                    self._on_event(Trouble(problem))
+            if self.is_stopped:
                 return problem
-            if problem != reported:
-                self._on_event(Trouble(reported := problem))
-            self._stopped.wait(SECONDS_BETWEEN_TRIES)
+            self._stopped.wait(wait)
+            wait = min(2 * wait, LONGEST_WAIT)
 
     def _transcribe(self, episode: Episode, spool: Spool) -> str:
         is_first_try = self._scribe is None
-        self._scribe = scribe = Scribe(self._space, spool, self._transcriber.require(), self._on_event)
+        self._scribe = scribe = Scribe(self._space, spool, self._equipment, self._on_event)
         while self._is_recording() and not any(each.flowing.wait(SECONDS_BETWEEN_READS) for each in self._recorders):
             pass
         if is_first_try:
             self._on_event(Listening(episode))
-        while not self._leaving:
-            was_recording = self._is_recording()
-            if scribe.step():
-                continue
-            if not was_recording:
-                self.episode = scribe.finish()
-                return ""
-            time.sleep(SECONDS_BETWEEN_READS)
-        return KEPT
+        try:
+            while not self._leaving:
+                is_whole, elapsed = not self._is_recording(), self.elapsed
+                if scribe.step(is_whole=is_whole):
+                    continue
+                if is_whole:
+                    self.episode = scribe.finish()
+                    return ""
+                self._end_if_silent(scribe, elapsed)
+                if not (self._previews and not self.is_stopped and scribe.preview()):
+                    time.sleep(SECONDS_BETWEEN_READS)
+            return KEPT
+        finally:
+            scribe.clear_previews()
+
+    def _end_if_silent(self, scribe: Scribe, seconds_read: float) -> None:
+        minutes = self._equipment.config.listen.silence_minutes
+        is_quiet = not self.is_paused and not scribe.is_speaking
+        if is_quiet and 0 < minutes * 60 <= seconds_read - max(scribe.last_spoken, self._attended_at):
+            self._end(f"Nobody spoke for {minutes:g} min, so the meeting was ended.")
+
+
+def _opens(recorder: Recorder) -> bool:
+    try:
+        recorder.open()
+    except AudioError:
+        if not recorder.input.is_optional:
+            raise
+        return False
+    return True

@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -13,10 +14,12 @@ from filelock import FileLock, Timeout
 from tars.audio.samples import RATE, Samples, from_pcm, silence, to_pcm
 from tars.capture.events import Channel
 from tars.errors import StoreError
+from tars.memory.records import Turn
 from tars.memory.space import Space
 
 SPOOL_FOLDER = "spool"
 SPEAKERS_FILE = "speakers.json"
+CALLER_FILE = "caller.txt"
 BYTES_PER_SAMPLE = 2
 BYTES_BETWEEN_SYNCS = 5 * RATE * BYTES_PER_SAMPLE  # the most that a power cut can take
 
@@ -27,16 +30,18 @@ class Spool:
     def __init__(self, space: Space, episode_id: str) -> None:
         self.episode_id = episode_id
         self.speakers: dict[Channel, str] = {}
+        self.caller = ""  # who the microphone becomes, if it starts as a room and the far side then speaks
         self._folder = space.folder / SPOOL_FOLDER / episode_id
         self._lock = FileLock(f"{self._folder}.lock", blocking=False, thread_local=False)
 
-    def create(self, speakers: Mapping[Channel, str]) -> None:
-        self.speakers = dict(speakers)
+    def create(self, speakers: Mapping[Channel, str], caller: str = "") -> None:
+        self.speakers, self.caller = dict(speakers), caller
         with self._guarded():
             self._lock.acquire()
             self._folder.mkdir(mode=0o700)
             for channel in speakers:
                 self._path(channel).touch()
+            (self._folder / CALLER_FILE).write_bytes(caller.encode())
             with (self._folder / SPEAKERS_FILE).open("wb", buffering=0) as file:
                 file.write(msgspec.json.encode(self.speakers))
                 os.fsync(file.fileno())
@@ -53,6 +58,8 @@ class Spool:
             except (FileNotFoundError, msgspec.DecodeError):  # no sound is written before this file is whole
                 self.remove()
                 return False
+            with suppress(FileNotFoundError):  # an older version's spool has none
+                self.caller = (self._folder / CALLER_FILE).read_bytes().decode(errors="replace")
         return True
 
     def release(self) -> None:
@@ -90,6 +97,13 @@ class Spool:
             pcm = file.read(most * BYTES_PER_SAMPLE)
         return from_pcm(pcm[: len(pcm) - len(pcm) % BYTES_PER_SAMPLE])
 
+    def mixed(self) -> Iterator[Samples]:
+        """All of the sound, with its channels added together."""
+        for start in range(0, round(self.seconds() * RATE), RATE):
+            parts = [self.read(channel, start, RATE) for channel in self.speakers]
+            longest = max(map(len, parts))
+            yield np.sum([np.pad(part, (0, longest - len(part))) for part in parts], axis=0)
+
     def _path(self, channel: Channel) -> Path:
         return self._folder / f"{channel}.pcm"
 
@@ -99,6 +113,15 @@ class Spool:
             yield
         except OSError as error:
             raise StoreError(f"Cannot keep sound in {self._folder} ({error.strerror}): check the disk.") from error
+
+
+def ref_for(origin: Channel | Literal["gap"], start: float) -> str:
+    return f"{origin}@{start}"
+
+
+def channel_of(turn: Turn) -> str:
+    """A memo and the mark of a gap came from no channel."""
+    return (turn.ref or "").partition("@")[0]
 
 
 def spools(space: Space) -> list[Spool]:
