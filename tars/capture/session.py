@@ -10,7 +10,7 @@ from tars.capture.recorder import Input, Recorder
 from tars.capture.scribe import Equipment, Scribe
 from tars.capture.sleep import SleepWatch
 from tars.capture.spool import Spool, ref_for
-from tars.errors import AudioError, InputError, TarsError
+from tars.errors import AudioError, InputError, StoreError, TarsError
 from tars.memory.episodes import NewTurn
 from tars.memory.records import Episode
 from tars.memory.space import Space
@@ -21,7 +21,7 @@ FIRST_WAIT, LONGEST_WAIT = 1, 20  # seconds before Whisper is tried again
 
 KEPT = "The sound is kept, and TARS will transcribe it when it can."
 SLEPT = "The machine went to sleep, so the meeting was ended."
-INTERRUPTED = "Transcription broke off here, and carried on from the kept sound."
+INTERRUPTED = "Transcription broke off here. The rest is from the sound that was kept."
 
 
 class Capture:
@@ -187,23 +187,20 @@ class Capture:
 
     def _transcribe_until_done(self, episode: Episode, spool: Spool) -> str:
         """The reason, if some sound is left in the spool. Recording goes on through any failure here."""
-        failure, wait = None, FIRST_WAIT
+        reported, marked, wait = "", None, FIRST_WAIT
         while True:
             try:
                 return self._transcribe(episode, spool)
-            except TarsError as error:
-                problem = f"{error} {KEPT}"
             except Exception as error:  # native libraries raise all sorts, and the meeting will not be held again
-                problem = f"Transcription failed ({error!r}). {KEPT}"
-            at = self._scribe.last_spoken if self._scribe else None
-            if failure != (problem, at):
-                failure, wait = (problem, at), FIRST_WAIT
-                if at is not None:
-                    self._mark_gap(INTERRUPTED, at, at)
-                if not self.is_stopped:
-                    self._on_event(Trouble(problem))
+                cause = error if isinstance(error, TarsError) else f"Transcription failed ({error!r})."
+            problem = f"{cause} {KEPT}"
+            if self._scribe and self._scribe.last_spoken != marked and not isinstance(cause, StoreError):
+                reported, marked, wait = "", self._scribe.last_spoken, FIRST_WAIT  # a new failure, not the last again
+                self._mark_gap(INTERRUPTED, marked, marked)
             if self.is_stopped:
                 return problem
+            if problem != reported:
+                self._on_event(Trouble(reported := problem))
             self._stopped.wait(wait)
             wait = min(2 * wait, LONGEST_WAIT)
 

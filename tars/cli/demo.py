@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tars.app.tars import Tars
 from tars.capture.events import Done, Event, Heard
 from tars.cli.common import ConsoleReporter, GlobalOption, PersonaOption, show
-from tars.cli.listen import noted, spoken
+from tars.cli.listen_printers import noted, spoken
 from tars.config import load_config
 from tars.errors import AudioError
 from tars.home import Home

@@ -2,6 +2,7 @@
 
 import math
 import queue
+import re
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -12,30 +13,38 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tars.app.tars import Tars
-from tars.capture.events import Done, Event, Heard, Listening, Trouble
-from tars.cli.common import ConsoleReporter, GlobalOption, JsonOption, PersonaOption, show, show_json, tell
-from tars.errors import AudioError
+from tars.capture.events import Done, Event, Listening
+from tars.cli.common import GlobalOption, JsonOption, PersonaOption
+from tars.cli.listen_printers import JsonPrinter, Printer
+from tars.cli.terminal import Keyboard
+from tars.errors import AudioError, TarsError
 from tars.home import Home
-from tars.memory.records import Episode, Memory, Turn
 from tars.personas import DEFAULT_PERSONA
-from tars.text import plural
 
 if TYPE_CHECKING:
     from tars.app.companion import Companion
-    from tars.memory.feed import Feed
+    from tars.capture.session import Capture
 
-SECONDS_BETWEEN_LOOKS = 0.2
+SECONDS_BETWEEN_LOOKS = 0.05
+SECONDS_BETWEEN_NOTES = 0.2
+COMMANDS = "Type a memo and Enter, or /pause, /resume, /missed [MINUTES] or /stop."
 
 
 class Sources(StrEnum):
+    auto = "auto"
     mic = "mic"
     system = "system"
     both = "both"
 
 
 def listen(
-    source: Annotated[Sources, typer.Option(help="The microphone, what the computer plays, or both.")] = Sources.mic,
-    device: Annotated[str, typer.Option(metavar="D", help="The microphone's name, part of it, or its number.")] = "",
+    source: Annotated[
+        Sources | None,
+        typer.Option(help="The microphone, what the computer plays, or both. By default both, where it can."),
+    ] = None,
+    device: Annotated[
+        str | None, typer.Option(metavar="D", help="The microphone's name, part of it, or its number.")
+    ] = None,
     seconds: Annotated[float | None, typer.Option(min=0, metavar="N", help="Stop after this long.")] = None,
     title: Annotated[str, typer.Option(metavar="T", help="What to call the meeting.")] = "",
     persona: PersonaOption = DEFAULT_PERSONA,
@@ -51,26 +60,37 @@ def listen(
         companion = tars.open(persona)
         feed = Feed(companion.space.ledger)
         events: queue.SimpleQueue[Event] = queue.SimpleQueue()
-        capture = listening.listen(tars, companion, events.put, source=source.value, device=device, title=title)
-        with closing(capture):
+        sides, previews = source.value if source else None, printer.last_line.is_terminal
+        capture = listening.listen(
+            tars, companion, events.put, source=sides, device=device, title=title, previews=previews
+        )
+        keyboard = Keyboard()
+        with closing(capture), keyboard.held():
             deadline: float | None = None
+            notes_due: float | None = None
             while not isinstance(event := _next(events), Done):
-                printer.event(event)
-                if capture.episode:
+                if capture.episode and time.monotonic() >= (notes_due or 0):
+                    if notes_due is None:
+                        printer.say(_recording(capture, keyboard))
                     printer.memories(feed, capture.episode)
+                    notes_due = time.monotonic() + SECONDS_BETWEEN_NOTES
+                printer.event(event)
+                for answer in filter(None, (_obey(line, capture, companion, tars) for line in keyboard.lines())):
+                    printer.say(answer)
                 # Notes and the countdown wait for Whisper to load, or to fail to.
                 if deadline is None and (isinstance(event, Listening) or tars.transcriber.problem):
                     deadline = time.monotonic() + (math.inf if seconds is None else seconds)
                     companion.start_working()
                 if not capture.is_stopped and (asked() or time.monotonic() >= (deadline or math.inf)):
                     capture.stop()
-                    tell("Finishing the notes." + " Ctrl-C again leaves them for next time." * asked())
+                    printer.say("Finishing the notes." + " Ctrl-C again leaves them for next time." * asked())
+                printer.status(capture, keyboard.typed)
         if not (event.episode and event.problem):  # else the model has just been tried
             listening.finish_leftovers(tars, companion)
         if event.episode:
             companion.settle()
             printer.memories(feed, event.episode)
-            printer.done(companion, event.episode)
+            printer.done(companion, event.episode, event.reason)
     if event.problem:
         raise AudioError(event.problem)
 
@@ -81,82 +101,35 @@ def _next(events: "queue.SimpleQueue[Event]") -> Event | None:
     return None
 
 
-def spoken(turn: Turn) -> str:
-    minutes, seconds = divmod(int(turn.start or 0), 60)
-    return f"{minutes:02}:{seconds:02}  {turn.speaker}: {turn.text}"
+def _recording(capture: "Capture", keyboard: Keyboard) -> str:
+    inputs = " and ".join({"mic": "the microphone", "system": "system audio"}[each] for each in capture.channels)
+    return f"Recording {inputs}." + f" {COMMANDS}" * keyboard.is_there
 
 
-def noted(memory: Memory) -> str:
-    due = f"due {memory.due:%a %Y-%m-%d}" if memory.due else ""
-    details = ", ".join(filter(None, (memory.owner, due)))
-    return f"{memory.text} ({details})" if details else memory.text
+def _obey(line: str, capture: "Capture", companion: "Companion", tars: Tars) -> str:
+    """Act on a typed line, and return what there is to say."""
+    from tars.tools.catching_up import what_was_missed
 
-
-class Printer(ConsoleReporter):
-    """What happens in a meeting, for a person to read."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._shown: set[tuple[str, str, str]] = set()
-
-    def event(self, event: Event | None) -> None:
-        match event:
-            case Listening(episode):
-                self.listening(episode)
-            case Heard(turn):
-                self.turn(turn)
-            case Trouble(message):
-                self.warn(message)
-
-    def listening(self, episode: Episode) -> None:
-        tell("Listening. Ctrl-C stops.")
-
-    def turn(self, turn: Turn) -> None:
-        show(spoken(turn))
-
-    def memory(self, memory: Memory) -> None:
-        if memory.status == "active":
-            show(f"       + {memory.kind}: {noted(memory)}")
-
-    def done(self, companion: "Companion", episode: Episode) -> None:
-        turns = plural(companion.space.episodes.length(episode.id), "turn")
-        tell(f"Stored {turns}: `tars show {episode.id} -p {companion.persona.name}` has the notes.")
-
-    def memories(self, feed: "Feed", episode: Episode) -> None:
-        """Those of the episode that are new, or read differently now."""
-        while records := feed.poll():
-            for record in records:
-                if isinstance(record, Memory) and record.episode == episode.id and record.status != "forgotten":
-                    if (reading := (record.id, record.status, noted(record))) not in self._shown:
-                        self.memory(record)
-                    self._shown.add(reading)
-
-
-class JsonPrinter(Printer):
-    """The same, as a line of JSON for each event."""
-
-    def listening(self, episode: Episode) -> None:
-        self._emit("listening", episode=episode.id)
-
-    def turn(self, turn: Turn) -> None:
-        from tars.tools.shapes import turn_json
-
-        self._emit("turn", **turn_json(turn))
-
-    def memory(self, memory: Memory) -> None:
-        from tars.tools.shapes import memory_json
-
-        self._emit("memory", **memory_json(memory))
-
-    def warn(self, message: str) -> None:
-        self._emit("warning", message=message)
-
-    def done(self, companion: "Companion", episode: Episode) -> None:
-        self._emit("done", episode=episode.id)
-
-    def _emit(self, event: str, **fields: object) -> None:
-        with self._lock:  # warnings come from other threads
-            show_json({"event": event, **fields})
+    try:
+        match line.split():
+            case ["/pause"]:
+                capture.pause()
+                return "Paused: nothing is recorded until /resume."
+            case ["/resume"]:
+                capture.resume()
+                return "Recording again."
+            case ["/missed", *minutes] if capture.episode and re.fullmatch(r"\d{0,4}", " ".join(minutes)):
+                back = int(minutes[0]) if minutes else None
+                return what_was_missed(companion.space, capture.episode.id, back, tars.config.user)
+            case ["/stop"]:
+                capture.stop()
+            case [first, *_] if re.fullmatch(r"/\w*", first):
+                return f"{line} is not a command. {COMMANDS}"
+            case [_, *_]:
+                capture.memo(line)
+    except TarsError as error:
+        return str(error)
+    return ""
 
 
 @contextmanager

@@ -1,4 +1,6 @@
 import json
+import os
+import select
 import signal
 import subprocess
 import sys
@@ -24,7 +26,7 @@ class Listener:
 
 @pytest.fixture
 def listener(home, virtual_audio):
-    home.config.write_text('[speech]\nmodel = "base"\n[user]\nname = "Ada"\n')
+    home.config.write_text('[speech]\nmodel = "base"\nspeaker_model = ""\n[user]\nname = "Ada"\n')
     started = []
 
     def start(*options):
@@ -78,3 +80,35 @@ def test_an_unknown_device_is_one_sentence(command, virtual_audio):
     done = command("listen", "--device", "Yeti", check=False)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert done.stderr.startswith("There is no input 'Yeti'")
+
+
+def test_a_terminal_shows_the_state_and_takes_memos_and_commands(listener, space):
+    pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+    ours, theirs = pty.openpty()
+    launcher = "import os, sys; os.login_tty(0); os.execv(sys.executable, [sys.executable, '-m', 'tars', 'listen'])"
+    process = subprocess.Popen([sys.executable, "-c", launcher], stdin=theirs, env={**os.environ, "TERM": "xterm"})
+
+    def answer(keys, expected):
+        os.write(ours, keys.encode())
+        screen = b""
+        while expected.encode() not in screen:
+            assert select.select([ours], [], [], 120)[0], screen
+            screen += os.read(ours, 4096)
+
+    try:
+        answer("", "Recording the microphone and system audio.")
+        answer("/pause\n", "‖ Paused")
+        answer("预算 is tighx\x7ft\x1b[A", "> 预算 is tight")
+        answer("\n", "Memo: 预算 is tight")
+        answer("/nope\n", "is not a command")
+        answer("/missed\n", "The last 1 min")
+        answer("/resume\n", "● Recording")
+        answer("/stop\n", "Stored 1 turn")
+        assert process.wait() == 0 and termios.tcgetattr(ours)[3] & termios.ECHO
+    finally:
+        process.kill()
+        process.wait()
+        os.close(ours)
+        os.close(theirs)
+    [memo] = space.episodes.turns(space.episodes.recent()[0].id)
+    assert memo.is_memo and memo.speaker == "Ada"
