@@ -24,7 +24,8 @@ STANDS_OUT = 6.0  # how many deviations the likeness at the true delay is above 
 FADES = (0.5, 0.8)  # what is left of a room's ringing after a frame: a small room, and a hall
 ROUNDS = 16
 UNEXPLAINED = 5.0  # a band this much louder than the echo and the noise holds something else
-OWN_SHARE = 0.12  # and with this share of such bands, the near side is speaking
+OVERDRIVEN = 0.02  # unless it is as faint as this beside the whole echo, as the buzz of a loud vowel is
+OWN_SHARE = 0.12  # with this share of such bands, the near side is speaking
 OWN_SPAN, OWN_MARGIN = 13, 10
 OVERDO = 2.0  # how many times the expected echo is taken from under the near side's voice
 
@@ -46,7 +47,7 @@ def without_echo(near: Samples, far: Samples, delay: int) -> Samples:
     banded_paths, banded = _in_bands(paths), _in_bands(heard)
     gains, noise = _fit(banded, banded_paths)
     echo = (paths * gains.repeat(BAND, axis=-1)).sum(axis=0)
-    is_own = _is_own(banded / ((banded_paths * gains).sum(axis=0) + noise))
+    is_own = _is_own(banded, (banded_paths * gains).sum(axis=0) + noise)
     kept = np.sqrt(np.clip(1 - OVERDO * echo / heard, 0, 1)) * (_around(is_own, 2 * OWN_MARGIN + 1) > 0)[:, None]
     halves = (np.fft.irfft(spectra * kept, 2 * HOP) * WINDOW).reshape(-1, 2, HOP)
     return (halves[:-1, 1] + halves[1:, 0]).ravel()[: len(near)].astype(np.float32)
@@ -88,22 +89,22 @@ def _paths(far: Power, delay: int) -> Power:
 
 def _fit(heard: Power, paths: Power) -> tuple[Power, Power]:
     """Each path's gain and the steady noise, band by band. The near side's voice is an outlier, and is left out."""
-    loudest = paths[0] >= np.quantile(paths[0], 0.9, axis=0)
-    typical = np.exp((np.log(heard / paths[0]) * loudest).sum(axis=0) / loudest.sum(axis=0))
+    loudest = paths[0].argsort(axis=0)[-len(heard) // 10 :]
+    typical = np.median(np.take_along_axis(heard / paths[0], loudest, axis=0), axis=0)
     gains = np.array([0.3, 0.1, 0.003, 1e-5], np.float32)[:, None, None] * typical.astype(np.float32)
     noise = np.quantile(heard, 0.05, axis=0).astype(np.float32)
     for _ in range(ROUNDS):  # multiplicative steps, by which a soft frame counts as much as a loud one
         expected = (paths * gains).sum(axis=0) + noise
-        excess = heard / expected
-        weights = np.where(_is_own(excess), np.float32(0.02), np.float32(1))[:, None] / expected
-        pull = weights * np.minimum(excess, UNEXPLAINED)
+        weights = np.where(_is_own(heard, expected), np.float32(0.02), np.float32(1))[:, None] / expected
+        pull = weights * np.minimum(heard / expected, UNEXPLAINED)
         gains *= (paths * pull).sum(axis=1, keepdims=True) / (paths * weights).sum(axis=1, keepdims=True)
         noise *= pull.sum(axis=0) / weights.sum(axis=0)
     return gains, noise
 
 
-def _is_own(excess: Power) -> NDArray[np.bool_]:
-    return _around((excess[:, VOICE_BANDS] > UNEXPLAINED).mean(axis=1), OWN_SPAN) > OWN_SHARE
+def _is_own(heard: Power, expected: Power) -> NDArray[np.bool_]:
+    is_unexplained = heard > UNEXPLAINED * (expected + OVERDRIVEN * expected.mean(axis=1, keepdims=True))
+    return _around(is_unexplained[:, VOICE_BANDS].mean(axis=1), OWN_SPAN) > OWN_SHARE
 
 
 def _around(values: NDArray[np.bool_] | NDArray[np.floating], span: int) -> NDArray[np.float64]:

@@ -7,8 +7,7 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -30,16 +29,9 @@ SECONDS_BETWEEN_NOTES = 0.2
 COMMANDS = "Type a memo and Enter, or /pause, /resume, /missed [MINUTES] or /stop."
 
 
-class Sources(StrEnum):
-    auto = "auto"
-    mic = "mic"
-    system = "system"
-    both = "both"
-
-
 def listen(
     source: Annotated[
-        Sources | None,
+        Literal["auto", "mic", "system", "both"] | None,
         typer.Option(help="The microphone, what the computer plays, or both. By default both, where it can."),
     ] = None,
     device: Annotated[
@@ -60,9 +52,14 @@ def listen(
         companion = tars.open(persona)
         feed = Feed(companion.space.ledger)
         events: queue.SimpleQueue[Event] = queue.SimpleQueue()
-        sides, previews = source.value if source else None, printer.last_line.is_terminal
         capture = listening.listen(
-            tars, companion, events.put, source=sides, device=device, title=title, previews=previews
+            tars,
+            companion,
+            events.put,
+            source=source,
+            device=device,
+            title=title,
+            previews=printer.last_line.is_terminal,
         )
         keyboard = Keyboard()
         with closing(capture), keyboard.held():

@@ -87,9 +87,9 @@ class Printer(ConsoleReporter):
 
     def done(self, companion: "Companion", episode: Episode, reason: str) -> None:
         turns = plural(companion.space.episodes.length(episode.id), "turn")
-        self.say(
-            f"{reason} Stored {turns}: `tars show {episode.id} -p {companion.persona.name}` has the notes.".lstrip()
-        )
+        if reason:
+            self.say(reason)
+        self.say(f"Stored {turns}: `tars show {episode.id} -p {companion.persona.name}` has the notes.")
 
     def memories(self, feed: "Feed", episode: Episode) -> None:
         """Those of the episode that are new, or read differently now."""
