@@ -4,6 +4,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -90,9 +91,9 @@ def test_a_terminal_shows_the_state_and_takes_memos_and_commands(listener, space
 
     def answer(keys, expected):
         os.write(ours, keys.encode())
-        screen = b""
+        screen, deadline = b"", time.monotonic() + 60
         while expected.encode() not in screen:
-            assert select.select([ours], [], [], 120)[0], screen
+            assert time.monotonic() < deadline and select.select([ours], [], [], 60)[0], screen.decode()
             screen += os.read(ours, 4096)
 
     try:
@@ -101,7 +102,7 @@ def test_a_terminal_shows_the_state_and_takes_memos_and_commands(listener, space
         answer("预算 is tighx\x7ft\x1b[A", "> 预算 is tight")
         answer("\n", "Memo: 预算 is tight")
         answer("/nope\n", "is not a command")
-        answer("/missed\n", "The last 1 min")
+        answer("/missed\n", "最近 1 分钟")
         answer("/resume\n", "● Recording")
         answer("/stop\n", "Stored 1 turn")
         assert process.wait() == 0 and termios.tcgetattr(ours)[3] & termios.ECHO
