@@ -57,7 +57,7 @@ def name_(
     if as_json:
         show_json(naming._asdict())
         return
-    show(f"{naming.name} now has {plural(naming.turns, 'turn')}, and {plural(naming.memories, 'note')} changed.")
+    show(f"Gave {plural(naming.turns, 'turn')} to {naming.name}, and corrected {plural(naming.memories, 'note')}.")
     tell("This voice will be known next time." if naming.is_known else "There is no print to know this voice by.")
 
 
