@@ -1,5 +1,7 @@
 """An imported file's bytes as text."""
 
+import json
+
 from tars.errors import InputError
 
 
@@ -7,8 +9,11 @@ def decode(content: bytes) -> str:
     # Too slow to load for settings at start-up, but it tells the code page of a few accented names.
     import chardet
 
-    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) or 1)
+    encoding: str | None = json.detect_encoding(content)  # chardet can take UTF-16 without a mark for its mirror image
+    if encoding == "utf-8":
+        era = chardet.EncodingEra.MODERN_WEB
+        encoding = chardet.detect(content, encoding_era=era, max_bytes=len(content) or 1)["encoding"]
     try:
-        return content.decode(found["encoding"] or "utf-8")
+        return content.decode(encoding or "utf-8")
     except UnicodeDecodeError as error:
         raise InputError("It is damaged, or its encoding cannot be told: save it again as UTF-8.") from error

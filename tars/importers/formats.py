@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +14,7 @@ from tars.importers.decoding import decode
 from tars.importers.drafts import Draft, checked
 from tars.importers.limits import MAX_JSON_MEGABYTES, MAX_TEXT_MEGABYTES, check_size
 from tars.importers.source import Source
+from tars.text import printable
 
 # Each gives None for a text that is not in its format. The surest signs come first, and notes need none.
 READERS: tuple[Callable[[Source], list[Draft] | None], ...] = (
@@ -63,6 +65,6 @@ def _read(source: Source) -> Iterator[Draft]:
 
 
 def _tidied(text: str) -> str:
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = unicodedata.normalize("NFC", printable(text))  # macOS may store an accent apart from its letter
     fenced = _FENCED.fullmatch(text)  # as it is when copied from a chat
     return fenced[1] if fenced and "```" not in fenced[1] else text

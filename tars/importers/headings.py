@@ -29,14 +29,13 @@ _NO_TITLE = re.compile(r"(?:attendees|participants|date|transcript|summary keywo
 _TITLE_FIELD = re.compile(r"^(?:title|meeting|subject|topic): *", re.IGNORECASE)
 _RECORDING_SUFFIX = re.compile(r"-\d{8}_\d{6}-Meeting (?:Recording|Transcript)$")
 # What programs and hurried people call a file: counters, ids, and words that would do for any other.
-_STOCK_WORDS = """am at audio call captions cc chat closed conversation copy document download en export file final
-    meet meeting memo new note notes of only otter output pm rec recording saved screen session srt subtitles
-    teams text track transcript transcription turns untitled video voice vtt youtube zh zoom""".split()
-_SAYS_NOTHING = re.compile(
-    rf"(?:{'|'.join(_STOCK_WORDS)}|[a-z](?!\d))\d*|[a-z]{{0,3}}\d{{3,}}[a-z]?|(?=.*\d)[\da-f]{{4,}}"
-    r"|(?:[\d年月日新]|会议|记录|录音|未命名|转写|字幕)+",
-    re.IGNORECASE,
-)
+_STOCK_WORDS = """am at aud audio avo call caption captions capture cc chat clip closed conversation copy document dsc
+    en export file final gallery gmt img meet meeting memo mov mvi my new note notes of only otter output pm ptt pxl rec
+    record recorder recording saved screen screencast session sound srt subtitles teams text track transcript
+    transcription turns untitled utc vid video voice vtt wa whatsapp youtube zh zoom
+    新 年 月 日 会议 會議 记录 录音 錄音 录屏 语音 語音 未命名 转写 字幕""".split()
+_SAYS_NOTHING = re.compile(rf"(?:{'|'.join(_STOCK_WORDS)}){{1,3}}|[a-z]", re.IGNORECASE)
+_CODES = re.compile(r"\b[a-z]{3}-[a-z]{4}-[a-z]{3} \(|[0-9a-f-]{16,}|otter_ai|^[a-z]{1,3}\d{4}[a-z]?$", re.IGNORECASE)
 _NO_NAME = re.compile(r"(?:meeting ?)?(?:transcript|notes)?|chat|journal|document|untitled", re.IGNORECASE)
 
 
@@ -52,7 +51,7 @@ def title_in_name(name: str) -> str:
     name = rest = _RECORDING_SUFFIX.sub("", name)
     for date in _DATES:
         rest = date.sub(" ", rest[:300])
-    words = re.findall(r"[^\W_]+", rest.replace("otter_ai", ""))
+    words = re.findall(r"[^\W\d_]+", _CODES.sub(" ", rest))
     return "" if all(map(_SAYS_NOTHING.fullmatch, words)) else name
 
 

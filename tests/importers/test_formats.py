@@ -1,4 +1,5 @@
 import json
+import unicodedata
 import zipfile
 
 import docx
@@ -82,6 +83,8 @@ SAVED = {
     "clean": str.encode,
     "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "wide": lambda text: text.encode("utf-16"),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
+    "coloured": lambda text: text.replace("\n", "\n\x1b[0m").encode(),
     "titled": lambda text: f"Weekly sync: the budget\n\n{text}".encode(),
     "timed": lambda text: f"Standup 2:30\n{text}".encode(),
     "fenced": lambda text: f"```text\n{text}```\n".encode(),
@@ -244,3 +247,21 @@ def test_sizes_past_the_limits_are_refused_unread(read, tmp_path):
 
 def test_what_is_not_text_is_left_to_be_tried_as_a_recording(read):
     assert read(bytes(range(256)) * 9, "notes.txt") is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_wide_text_needs_no_byte_order_mark(read, encoding):
+    assert said(*read(TEAMS.replace("\n", "\r\n").encode(encoding))) == said(*read(TEAMS))
+
+
+def test_only_a_heading_or_a_name_that_says_something_is_a_title(read):
+    for name in (
+        "GMT20260310-143000_Recording.transcript",
+        "meeting_saved_closed_caption",
+        "March 10, 2026",
+        "会议记录 2",
+    ):
+        assert read(f"Meeting transcript\n{ZOOM}", f"{name}.vtt")[0].title == ""
+    for name in ("Budget 2026-03-10", "Call with Ada", "周会"):
+        assert read(ZOOM, f"{name}.vtt")[0].title == name
+    assert read(f"Q2 call\n{ZOOM}", "Budget.vtt")[0].title == "Q2 call"
