@@ -20,6 +20,7 @@ AHEAD, AHEAD_AT_FIRST = 20 * HOP, 80 * HOP
 PATIENCE = 3 * RATE  # for system audio that has stopped coming
 DRIFTED = 16 * HOP  # a delay this near the edge of the search moves the search
 
+JITTER = 3  # frames
 AUDIBLE = 0.001
 ABOVE_HISS = 4
 SECONDS_APART = 0.7  # at most, between a phrase and its echo
@@ -35,6 +36,7 @@ class NearSide:
         self._spool = spool
         self._near = self._far = silence(0)  # the latest stretches in which the far side was audible
         self._delay: int | None = None
+        self._steady = 0  # for how many samples the delay has held
         self._drift = 0  # samples by which the microphone's stream has fallen behind the other
 
     @property
@@ -65,11 +67,14 @@ class NearSide:
         known, count = len(self._near), min(len(near), BLOCK)
         near, far = np.concatenate([self._near, near]), np.concatenate([self._far, far])
         self._near, self._far = near[: known + count][-MEMORY:], far[: known + count][-MEMORY:]
-        self._delay = find_delay(near, far)
-        if self._delay is not None:
-            near = without_echo(near, far, self._delay)
-            self._follow_drift(self._delay)
-        return near[known : known + count]
+        before, self._delay = self._delay, find_delay(near, far)
+        if self._delay is None:
+            return near[known : known + count]
+        # Headphones came out, or a device changed: what was heard before that teaches nothing about this echo.
+        self._steady = self._steady + BLOCK if before is not None and abs(self._delay - before) <= JITTER else ENOUGH
+        old = max(known - self._steady, 0)
+        self._follow_drift(self._delay)
+        return without_echo(near[old:], far[old:], self._delay)[known - old :][:count]
 
     def _follow_drift(self, delay: int) -> None:
         """Over hours, two devices' clocks would carry the echo out of the range that is searched."""
