@@ -8,6 +8,7 @@ from tars.recall.terms import content_terms
 from tars.text import CJK, sentences
 
 MOST_WORDS = 24  # in a note
+LONGEST = 2000  # characters that are looked at
 
 _SPELLED_OUT = {"gonna": "going to", "wanna": "want to", "gotta": "got to", "'em": "them", "'cause": "because"}
 _INFORMAL = re.compile(rf"(?<![\w'])(?:{'|'.join(_SPELLED_OUT)})\b", re.IGNORECASE)
@@ -54,9 +55,10 @@ _TURNS_AWAY = re.compile(
     re.IGNORECASE,
 )
 _PAUSE = re.compile(r"[,;，；]| (?=(?:and|but|so|which|where|when|if) )")
+_NO_CUE = re.compile(r"(?!)")
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]*\w")
 _CANNOT_END = DETERMINERS - {"her", "this", "that", "these", "those", "some", "each", "another"} | CONJUNCTIONS
-_CANNOT_END |= {"i", "we", "it's", "we're", "like"}
+_CANNOT_END |= {"t", "s", "i", "we", "it's", "we're", "like"}
 
 
 def word_count(text: str) -> int:
@@ -77,8 +79,9 @@ def unhedged(text: str) -> str:
     return tidy(_HEDGE.sub("", text)) or text
 
 
-def core(text: str, cue: re.Pattern[str]) -> str:
+def core(text: str, cue: re.Pattern[str] = _NO_CUE) -> str:
     """One sentence's worth of a stretch, from the cue on if it is long. Its reasons are left out."""
+    text = text[:LONGEST]
     parts = [fluent(text[start:end]) for start, end in sentences(text)] or [text]
     best = max(parts, key=lambda part: min(len(content_terms(part)), 6) + 4 * bool(cue.search(part)))
     pieces = [piece.strip(" ,") for piece in _TURNS_AWAY.split(best)]

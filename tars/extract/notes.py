@@ -4,7 +4,8 @@ import re
 
 from tars.extract.grammar import plain_form
 from tars.extract.lexicon import FUNCTION_WORDS, NOUN_VERBS, VERBS
-from tars.extract.wording import NOBODY, in_third_person, name_for, tidy
+from tars.extract.wording import NOBODY, in_third_person, lowered, name_for, tidy
+from tars.recall.terms import content_terms
 from tars.text import is_chinese, is_question
 
 NAME = (
@@ -26,7 +27,8 @@ _REQUESTS = re.compile(
 PROPOSES = re.compile(
     r"\b(?:let's|lets|let us|shall we|why don't we|why not|(?:how about|what if|should|can|could) we"
     r"|i (?:say|suggest|propose|vote) (?:that )?we(?: should)?|we (?:should|could|can|might|ought to)(?![n']| not)"
-    r"|we(?:'ll| will)|we(?:'re| are) (?:going to|gonna)|^i(?:'d| would)(?: rather)?(?! like| say| love))\s+",
+    r"|we(?:'ll| will)|we(?:'re| are) (?:going to|gonna)|^i(?:'d| would)(?: rather)?(?! like| say| love)"
+    r"|^what (?:i|we)'d like (?:to do )?is(?: to)?|^(?:the|my) (?:plan|proposal|suggestion) is to)\s+",
     re.IGNORECASE,
 )
 NEEDS = re.compile(
@@ -106,16 +108,12 @@ def decision_note(words: str) -> str:
     if is_chinese(words):
         return re.sub(r"^(?:那|就)+(?![个個些边邊里间間是])", "", words).replace("咱们", "我们").replace("咱", "我们")
     words = re.sub(r"^(?:how|what) about (?!we )", "we will go with ", words, flags=re.IGNORECASE)
+    words = re.sub(r"^(.{3,40}) it is$", lambda each: f"we will go with {lowered(each[1])}", words)
     if proposal := PROPOSES.search(words):
         lead = words[: proposal.start()]
-        return f"{lead}we will {words[proposal.end() :]}"
-    if plain := re.match(r"we (\w+) ", words, re.IGNORECASE):
-        words = (
-            words[3:]
-            if is_order(words[3:]) and plain[1] not in ("have", "need", "want", "agree", "think", "know")
-            else words
-        )
-    return f"we will {words[0].lower()}{words[1:]}" if is_order(words) else words
+        return f"{lead * bool(content_terms(lead))}we will {words[proposal.end() :]}"
+    order = re.sub(r"^we (?!have|need|want|agree|think|know)", "", words, flags=re.IGNORECASE)
+    return f"we will {order[0].lower()}{order[1:]}" if is_order(order) else words
 
 
 def _task(words: str, called: str) -> str | None:
@@ -129,7 +127,8 @@ def _task(words: str, called: str) -> str | None:
         if (match := re.match(pattern, rest, re.IGNORECASE)) and not re.search(rf"\b(?:you|{called}) to ", rest, re.I):
             thing = next(filter(None, match.groups()), "")
             is_promised = thing and COMMITS.search(rest, match.end())
-            return f"{verb} {thing[:1].lower()}{thing[1:]}{'' if is_promised else rest[match.end() :]}"
+            if content_terms(thing) or not is_promised:
+                return f"{verb} {lowered(thing)}{'' if is_promised else rest[match.end() :]}"
     if is_order(rest) and not COMMITS.search(rest):
         return rest[0].lower() + re.sub(r",? (?:will|would|can|could) you\b.{0,12}$", "", rest[1:])
     opener = _REQUESTS.search(rest) or COMMITS.search(rest) or NEEDS.match(rest) or PROPOSES.match(rest)
@@ -151,11 +150,11 @@ def _without_you(text: str, is_own: bool, listener: str | None) -> str:
         text = re.sub(r"\b(to|for|with|give|send) you\b", r"\1 them", text)
         forms = {"your": "their", "yours": "theirs", "yourself": "themself", "you": "they"}
         return re.sub(r"\byou(?:r|rs|rself)?\b", lambda each: forms[each[0].lower()], text, flags=re.IGNORECASE)
-    text = re.sub(r"\byour\b", f"{listener}'s" if listener else "the", re.sub(r" myself\b", "", text))
-    text = re.sub(r" (?:to|with|for) you\b(?!')", "", text) if not listener else text
+    text = re.sub(r"\byour\b", lambda _: f"{listener}'s" if listener else "the", re.sub(r" myself\b", "", text))
+    text = re.sub(r" (?:to|with|for) you(?: all| both| guys)?\b(?!')", "", text) if not listener else text
     return re.sub(
         r"(?<!\band)(?<!\bso)(?<!\bif)(?<!,) you(?: (?:all|both|guys))?\b(?!'| (?:can|are|have|need|want))",
-        f" {listener or 'the others'}",
+        lambda _: f" {listener or 'the others'}",
         text,
     )
 
@@ -172,10 +171,12 @@ def _in_chinese(words: str, speaker: str, owner: str | None, called: str, listen
     doer = re.search(rf"{own}|{called}", words, re.IGNORECASE)
     head, tail = (words[: doer.start()], words[doer.end() :]) if doer else ("", words)
     name = name_for(owner, words)
+    if re.fullmatch(r"[今明后後下这這本周週星礼禮].{0,4}[天晚早午周週一二三四五六日前]", head):  # a time, not a topic
+        head, tail = "", head + tail
     if doer or is_subject:
         text = f"{head.rstrip('由')}{'由' * (head[-1:] not in ('', '，'))}{name}{re.sub(own, '', tail)}"
     else:
         text = words if owner == speaker and "我" in words else f"{name}：{words}"
     text = re.sub(r"[你您][们們]", "大家", text)
-    text = re.sub(r"[你您]", listener or "对方", text)
+    text = text.replace("您", "你").replace("你", listener or "对方")
     return text if speaker in NOBODY else in_third_person(text, name_for(speaker, words))

@@ -25,7 +25,8 @@ _PRONOUN = re.compile(
 # Here it stands for nothing, or for a whole matter.
 _IDIOM = re.compile(
     r"\b(?:(?:make|call|break|leave|want|give|raise|announce|mention|discuss|put|spring|about|after|before|to|of)"
-    r" (?:it|this|that)|(?:it|that|this)(?:'s| is| was|'ll be| will be| has to|'ll have to| should be)"
+    r" (?:it|this|that)|(?:it|that|this)(?:'s| is| was|'ll be| will be| has to|'ll have to"
+    r"| should| might| would| could| sounds| seems| looks)"
     r"(?! (?:\w+ed|due)\b(?! that|:))|it's (?:agreed|decided|settled))\b",
     re.IGNORECASE,
 )

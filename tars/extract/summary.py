@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tars.extract.fluency import fluent, word_count
+from tars.extract.fluency import core, fluent, word_count
 from tars.extract.grammar import is_past_tense
 from tars.extract.layers import ABSTRACT_TOKENS, SECTIONS, Contents, Layers, note_sections
 from tars.extract.lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS
@@ -115,7 +115,8 @@ def _statements(contents: Contents) -> Iterator[Candidate]:
                 continue
             if word_count(words) < FEWEST_WORDS or is_question(words) or _UNSETTLED.search(words):
                 continue
-            if fitness := _fitness(words, text := fluent(words)):
+            text = core(words) if word_count(words) > MOST_WORDS else fluent(words)
+            if fitness := _fitness(words, text):
                 yield Candidate(turn.speaker, text, fitness)
 
 

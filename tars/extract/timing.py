@@ -77,6 +77,8 @@ def implied_due_date(text: str, said: date) -> date | None:
     """What only a promise makes a date of: "after lunch", "first thing", "二十五号给你"."""
     if day := re.search(rf"(?<![\d第]){NUMBER}[号號](?![楼樓线線机機门門房厅廳桌床])", text):
         return due_date(f"{day[0]}前", said)
+    if ending := re.search(r"\bbefore the (week|month|year)(?:'s| is) out", text, re.IGNORECASE):
+        return due_date(f"the end of the {ending[1]}", said)
     days = (days for pattern, days in _IMPLIED.items() if re.search(pattern, text.strip(" .,!?"), re.IGNORECASE))
     return next((said + timedelta(each) for each in days), None)
 

@@ -3,6 +3,7 @@
 import re
 
 from tars.extract.grammar import ADVERB, is_past_tense, third_person
+from tars.extract.lexicon import FUNCTION_WORDS
 from tars.recall.terms import fold
 from tars.text import CJK, is_chinese, one_line
 
@@ -74,10 +75,10 @@ def about(speaker: str, text: str, *, is_own: bool) -> str:
         return text
     name = name_for(speaker, text)
     is_english = not is_chinese(text) and not _NOT_ENGLISH.search(text)
-    named = in_third_person(f"I {_lowered(text)}" if is_english and _lacks_its_subject(text) else text, name)
+    named = in_third_person(f"I {lowered(text)}" if is_english and _lacks_its_subject(text) else text, name)
     if name in named or not (is_own or _WE.search(text)):
         return named
-    return f"{name}：{named}" if is_chinese(text) else f"{name}: {_lowered(named) if _WE.match(named) else named}"
+    return f"{name}：{named}" if is_chinese(text) else f"{name}: {lowered(named) if _WE.match(named) else named}"
 
 
 def in_third_person(text: str, name: str) -> str:
@@ -121,5 +122,8 @@ def _lacks_its_subject(text: str) -> bool:
     )
 
 
-def _lowered(text: str) -> str:
-    return text[0].lower() + text[1:]
+def lowered(text: str) -> str:
+    """For the middle of a sentence. A name keeps its capital, as far as it can be told from a word."""
+    first = text.partition(" ")[0].lower()
+    is_word = first.partition("'")[0] in FUNCTION_WORDS or first.endswith(("ing", "ly")) or is_past_tense(first)
+    return text[0].lower() + text[1:] if is_word else text
