@@ -11,6 +11,8 @@ PUNCTUATION_PULL = 0.4  # seconds; the times of words are about this rough, and 
 # The marks of an utterance that Whisper passed over, in whole or in part, or that is in another language.
 LIKELY_WORDS = 0.45  # their mean chance
 LONGEST_WORDLESS = 3.0  # seconds
+SHORTEST_SKIP = 1.0  # the same, where there is a trace of another language
+SHORT_WORD = 0.3  # seconds
 
 
 def packs(utterances: Iterable[Utterance]) -> Iterator[list[Utterance]]:
@@ -33,12 +35,22 @@ def deal(words: Sequence[Word], lengths: Sequence[float]) -> list[Sequence[Word]
     return [words[first:last] for first, last in pairwise([*cuts, len(words)])]
 
 
-def is_whole(words: Sequence[Word], seconds: float) -> bool:
+def is_whole(words: Sequence[Word], seconds: float, is_mixed: bool) -> bool:
     spoken = [word for word in words if _is_spoken(word)]
     if not spoken:
         return False
     wordless = seconds - sum(min(word.end - word.start, 1) for word in words)
-    return sum(word.chance for word in spoken) / len(spoken) >= LIKELY_WORDS and wordless <= LONGEST_WORDLESS
+    is_likely = sum(word.chance for word in spoken) / len(spoken) >= LIKELY_WORDS
+    return is_likely and wordless <= (SHORTEST_SKIP if is_mixed else LONGEST_WORDLESS)
+
+
+def skipped(words: Sequence[Word], seconds: float) -> tuple[int, float, float] | None:
+    """The longest stretch without words, if a phrase would fit: which word it comes before, its start and its end."""
+    spoken = [place for place, word in enumerate(words) if _is_spoken(word)]
+    starts = [0, *(words[place].end for place in spoken)]
+    ends = [*(max(words[place].start, words[place].end - SHORT_WORD) for place in spoken), seconds]
+    place, start, end = max(zip([*spoken, len(words)], starts, ends, strict=True), key=lambda gap: gap[2] - gap[1])
+    return (place, start, end) if end - start >= SHORTEST_SKIP else None
 
 
 def _miss(words: Sequence[Word], place: int, joint: float) -> float:

@@ -9,6 +9,7 @@ from typing import Any, Literal
 Script = Literal["simplified", "traditional"]
 
 HAN = re.compile("[\u3400-\u9fff]")
+WIDE_MARKS = dict(zip(",?!", "，？！", strict=True))
 TRADITIONAL_LOCALE = re.compile(r"(zh|yue)[_-](hant|tw|hk|mo)", re.IGNORECASE)
 
 
@@ -18,6 +19,11 @@ def in_script(text: str, script: Script) -> str:
     # Taiwan's forms are the ones in everyday use. The way back is safe only from text that is all in them.
     traditional: str = _converter("s2tw").convert(text)
     return traditional if script == "traditional" else str(_converter("tw2s").convert(traditional))
+
+
+def with_wide_marks(text: str) -> str:
+    """Whisper often puts Western punctuation after a Chinese word."""
+    return re.sub(rf"(?<={HAN.pattern})([,?!]) ?", lambda found: WIDE_MARKS[found[1]], text)
 
 
 def script_of(writings: Iterable[str]) -> Script:

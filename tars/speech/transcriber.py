@@ -18,11 +18,11 @@ from tars.models.lazy import Lazy
 from tars.models.store import ModelStore
 from tars.report import Reporter
 from tars.speech.engine import Engine
-from tars.speech.language import LIKELY, SURE, choose_language
-from tars.speech.packing import deal, is_whole
+from tars.speech.language import LIKELY, SURE, Language, choose_language
+from tars.speech.packing import deal, is_whole, skipped
 from tars.speech.script import HAN
 from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
-from tars.speech.window import Reading, Window
+from tars.speech.window import Reading, Window, Word
 
 BEAMS = 5
 PREVIEW_SECONDS = 15
@@ -51,10 +51,15 @@ class Transcriber:
 
         def work(whisper: Any) -> Transcript:
             window = Window(whisper, samples)
-            language, chance = self._language_of(window, language_so_far)
-            reading = _read(window, language, vocabulary)
-            text = _written(whisper, reading.text, language, vocabulary) if _is_speech(reading) else ""
-            return Transcript(text, language if chance >= SURE else language_so_far)
+            language = self._language_of(window, language_so_far)
+            reading = _read(window, language.code, vocabulary)
+            text = reading.text if _is_speech(reading) else ""
+            if text and language.is_mixed:
+                text = _with_other_language(
+                    whisper, samples, window.words(language.code, reading), language, vocabulary
+                )
+            so_far = language.code if language.chance >= SURE else language_so_far
+            return Transcript(_written(whisper, text, language, vocabulary), so_far)
 
         return self.engine.run(work)
 
@@ -65,33 +70,51 @@ class Transcriber:
 
         def work(whisper: Any) -> list[Transcript | None]:
             window = Window(whisper, np.concatenate(parts))
-            language, chance = self._language_of(window, language_so_far)
-            if chance < LIKELY or not _is_speech(reading := _read(window, language, vocabulary)):
+            language = self._language_of(window, language_so_far)
+            is_clear = language.chance >= LIKELY
+            if not is_clear or not _is_speech(reading := _read(window, language.code, vocabulary)):
                 return [None] * len(parts)
             lengths = [len(part) / RATE for part in parts]
             return [
-                Transcript(_written(whisper, "".join(word.text for word in words), language, vocabulary), language)
-                if is_whole(words, seconds)
+                Transcript(_written(whisper, _text_of(words), language, vocabulary), language.code)
+                if is_whole(words, seconds, language.is_mixed)
                 else None
-                for words, seconds in zip(deal(window.words(language, reading), lengths), lengths, strict=True)
+                for words, seconds in zip(deal(window.words(language.code, reading), lengths), lengths, strict=True)
             ]
 
         return self.engine.run(work)
 
     def preview(self, samples: Samples, language_so_far: str = "", vocabulary: Vocabulary = NO_VOCABULARY) -> str:
-        """Rough words for the end of the sound, at about a third of the cost."""
+        """Rough words for the end of the sound, from a shorter window."""
 
         def work(whisper: Any) -> str:
             window = Window(whisper, samples[-(PREVIEW_SECONDS - 1) * RATE :], PREVIEW_SECONDS)
-            language, _ = self._language_of(window, language_so_far)
-            reading = window.read(language, beams=1)
-            is_sound = _is_speech(reading) and not _loops(reading)
-            return _written(whisper, reading.text, language, vocabulary) if is_sound else ""
+            language = self._language_of(window, language_so_far)
+            reading = window.read(language.code, beams=1)
+            is_usable = _is_speech(reading) and not _loops(reading)
+            return _written(whisper, reading.text, language, vocabulary) if is_usable else ""
 
         return self.engine.run(work)
 
-    def _language_of(self, window: Window, so_far: str) -> tuple[str, float]:
-        return (self._language, 1.0) if self._language else choose_language(window.languages(), so_far)
+    def _language_of(self, window: Window, so_far: str) -> Language:
+        return Language(self._language) if self._language else choose_language(window.languages(), so_far)
+
+
+def _with_other_language(
+    whisper: Any, samples: Samples, words: list[Word], language: Language, vocabulary: Vocabulary
+) -> str:
+    """Whisper passes over a sentence in another language without a word. So such a stretch is heard by itself."""
+    if gap := skipped(words, len(samples) / RATE):
+        place, start, end = gap
+        window = Window(whisper, samples[int(start * RATE) : int(end * RATE)])
+        other = choose_language(window.languages(), language.code)
+        if other.code != language.code and _is_speech(reading := _read(window, other.code, vocabulary)):
+            return f"{_text_of(words[:place])} {reading.text} {_text_of(words[place:])}"
+    return _text_of(words)
+
+
+def _text_of(words: Sequence[Word]) -> str:
+    return "".join(word.text for word in words).strip()
 
 
 def _read(window: Window, language: str, vocabulary: Vocabulary) -> Reading:
@@ -119,8 +142,8 @@ def _is_speech(reading: Reading) -> bool:
     return reading.no_speech <= limit and any(map(str.isalnum, reading.text))
 
 
-def _written(whisper: Any, text: str, language: str, vocabulary: Vocabulary) -> str:
-    return vocabulary.respell(text.replace("\ufffd", "").strip(), language, whisper.hf_tokenizer)
+def _written(whisper: Any, text: str, language: Language, vocabulary: Vocabulary) -> str:
+    return vocabulary.respell(text.replace("\ufffd", "").strip(), language.code, whisper.hf_tokenizer)
 
 
 def lazy_transcriber(config: SpeechConfig, store: ModelStore, reporter: Reporter) -> Lazy[Transcriber]:

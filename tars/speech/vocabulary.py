@@ -8,7 +8,7 @@ from typing import Any
 from tars.config import Config
 from tars.memory.records import Turn
 from tars.memory.space import Space
-from tars.speech.script import HAN, Script, in_script, script_of
+from tars.speech.script import HAN, Script, in_script, script_of, with_wide_marks
 from tars.speech.spelling import Spellings
 
 WRITINGS = 200  # how many of the user's latest messages show their script
@@ -39,7 +39,7 @@ class Vocabulary:
     def respell(self, text: str, language: str, tokenizer: Any) -> str:
         if language == "en":
             text = self._spellings.correct(text, tokenizer)
-        return text if language in ("ja", "ko") else in_script(text, self.script)
+        return text if language in ("ja", "ko") else with_wide_marks(in_script(text, self.script))
 
 
 def vocabulary_of(space: Space, config: Config) -> Vocabulary:

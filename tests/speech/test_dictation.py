@@ -11,6 +11,7 @@ from tars.report import Reporter
 from tars.speech.detection import VoiceDetector
 from tars.speech.dictation import Dictation
 from tars.speech.transcriber import lazy_transcriber
+from tars.speech.vocabulary import Vocabulary
 
 
 def spans(sound, block):
@@ -42,6 +43,21 @@ def test_a_monologue_is_cut_to_fit_whisper_with_nothing_left_out(speech):
     assert found[-1][1] == pytest.approx(len(sound) / RATE, abs=0.1)
 
 
+def test_a_monologue_is_cut_in_a_pause_not_in_a_word(speech):
+    sentence = speech.report[RATE // 5 : -RATE // 10]
+    cut = spans(np.tile(sentence, 12), RATE)[0][1] * RATE % len(sentence)
+    assert np.abs(np.roll(sentence, -int(cut) + 400)[:800]).max() < 0.1 * np.abs(sentence).max()
+
+
+def test_split_may_drop_or_label_an_utterance(transcriber, speech):
+    dictation = Dictation(transcriber.require(), split=lambda each: [each._replace(speaker="Ada")] * (each.start > 1))
+    assert not dictation.is_speaking and dictation.preview() == ""
+    assert not list(dictation.feed(np.concatenate([speech.launch, silence(RATE), speech.press])))
+    assert dictation.is_speaking
+    [phrase] = dictation.finish()
+    assert phrase.speaker == "Ada" and "press release" in phrase.text
+
+
 def test_an_unknown_language_names_the_setting():
     with pytest.raises(ConfigError, match=r"speech\.language"):
         lazy_transcriber(SpeechConfig("base", "english"), ModelStore(Reporter()), Reporter()).require()
@@ -50,4 +66,4 @@ def test_an_unknown_language_names_the_setting():
 def test_a_doubtful_guess_does_not_set_the_language(transcriber, speech):
     whisper = transcriber.require()
     assert whisper.transcribe(speech.report, "de").language == "en"
-    assert whisper.transcribe(silence(RATE)) == ("", "")
+    assert whisper.transcribe(silence(RATE), "", Vocabulary(["Priya", "Tomas"])) == ("", "")

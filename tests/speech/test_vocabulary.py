@@ -30,6 +30,7 @@ def test_chinese_takes_the_script_and_keeps_its_english(respell):
     mixed = "我們接著 review 什么 deadline"
     assert respell(mixed, "zh") == "我们接着 review 什么 deadline"
     assert respell(mixed, "zh", Vocabulary(script="traditional")) == "我們接著 review 什麼 deadline"
+    assert respell("好, 行吗? OK, fine.", "zh") == "好，行吗？OK, fine."
     assert respell("東京で会議", "ja") == "東京で会議"
 
 
