@@ -13,15 +13,15 @@ LONGEST_CLAIM = 240  # characters
 
 _PARTS = re.compile(
     r"[;；]|,? (?=(?:but|although|though|so|and (?:i|we|the|now|then))\b)|, (?=(?:i|we|can|could|did|still|just)\b)"
-    r"|[，, ](?=但|不过|就是|就等|还|你|等)",
+    r"|[，, ](?=但|不过|就是|就等|还|你|等)|(?<=了)[，, ](?![就再])",
     re.IGNORECASE,
 )
 _NOT_DONE = re.compile(
     r"n't\b|'ll\b|\b(?:not|never|nobody|no one|nothing|none|havent|hasnt|didnt|if|once|when|whether|until|unless"
     r"|as soon as|will|shall|would|should|could|might|must|may have|gonna|going to|wish|hope\w*|nearly|almost|half\w*"
     r"|most(?:ly)?|part(?:ly|ially)?|thought|suppos\w+|assum\w+|imagine|make sure|needs?|wants?|tomorrow|wrong"
-    r"|last (?:time|year)|usually|always|be|being|gets?|getting)\b"
-    r"|没|未|别|如果|要是|假如|等.*[再就]|[会将要](?![议])|准备|打算|明天|后天|下周|马上|快|差不多|一半|部分|以为|希望|记得|应该"
+    r"|last (?:time|year)|usually|always|so far|of the (?:two|three|four|five|\d+)|be|being|gets?|getting)\b"
+    r"|没|未|别|如果|要是|假如|等.*[再就]|(?<![年周开晚例展布])会(?![议计员场])|(?<![纪摘概主重])要(?![求点])|将|忘|准备|打算|明天|后天|下周|马上|快|差不多|一半|部分|以为|希望|记得|应该"
     r"|了(?:就|再|以?后|之后|的话)|正在|还在|不了|去年|错"
 )
 _WENT_OUT = re.compile(r"\b(?:went|gone) (?:out|off|in|over|through)\b|(?:'s|\bis|\bare) (?:out|in the post)\b")
@@ -76,7 +76,10 @@ def _english_claim(words: str) -> frozenset[str] | None:
         word, lead = match[0], words[: match.start()]
         is_past = (word in _FINISHES or is_past_tense(word)) and word not in ("was", "were", "had", "been")
         # After "the" or "you" it describes something, or is no news: "the signed copy", "the one you sent".
-        if is_past and not re.search(r"\b(?:the|an?|my|our|your|you|you've|that|which|who|well|to) $", lead):
+        is_aside = re.search(r"\b(?:the|an?(?: \w+)?|my|our|your|you|you've|that|which|who|well|to) $", lead)
+        if is_past and not is_aside and not re.match(r" (?:us|me)\b", words[match.end() :]):
+            if word == "did" and not re.search(r"\b(?:i|we)(?: already| just)? $", lead):
+                continue
             if word in _FINISHES and not verbs:
                 return frozenset()
             verbs.append(word)

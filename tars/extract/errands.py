@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date
 from functools import cache, lru_cache
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from tars.config import UserConfig
@@ -43,11 +44,25 @@ class Errand(NamedTuple):
     deeds: frozenset[str]  # the families of its verbs
     things: frozenset[str]  # its other words; in Chinese, characters
     names: frozenset[str]
+    kinds: dict[str, str]  # the word before each thing, where that says which one: "login" for "bug"
+    object: str  # the thing that it is done to, where word order tells
+
+    def is_part_of(self, other: "Errand") -> bool:
+        """Whether it names the other's errand and little else: "the quote", but not "the client" it goes to."""
+        is_same_deed = not self.deeds or not self.deeds.isdisjoint(other.deeds)
+        is_mostly_known = len(self.things & other.things) > 2 * len(self.things - other.things)
+        return is_same_deed and is_mostly_known and self.overlap(other) > 0 and other.object in {"", *self.things}
 
     def overlap(self, other: "Errand") -> float:
         """The share of the terser one's words that the other has too, or 0 if they are about different things."""
         shared, fewer = self.things & other.things, min(len(self.things), len(other.things))
         if not shared or (self.names - other.things and other.names - self.things):
+            return 0
+        if any(
+            kind not in other.things and other.kinds[thing] not in self.things
+            for thing, kind in self.kinds.items()
+            if thing in other.kinds
+        ):
             return 0
         # One character in common is chance, unless it is the whole word.
         if len(shared) == 1 < fewer and is_unspaced(min(shared)):
@@ -94,8 +109,10 @@ def _errand(text: str, people: tuple[str, ...]) -> Errand:
     things = {term for term in topic_terms(folded, people) if not is_unspaced(term)} - _padding() - set(verbs)
     things |= {char for char in folded if is_unspaced(char) and not is_stop_term(char)}
     names = {term for name in _NAME.findall(plain) for term in terms(name)} & things
+    kinds = {thing: kind for kind, thing in pairwise(spaced) if things.issuperset((kind, thing))}
+    first_things = [*takewhile(things.__contains__, dropwhile(lambda term: term not in things, spaced))]
     deeds = {family for verb in verbs for family in _families()[verb]}
-    return Errand(frozenset(deeds), frozenset(things), frozenset(names))
+    return Errand(frozenset(deeds), frozenset(things), frozenset(names), kinds, "".join(first_things[-1:]))
 
 
 @cache

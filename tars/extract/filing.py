@@ -19,7 +19,7 @@ def file_proposals(space: Space, proposals: Sequence[Proposal]) -> set[str]:
     filed: dict[str, str] = {}  # by the id that each was proposed under
     for proposal in proposals:
         new = proposal.memory
-        if _was_forgotten(space, new):
+        if _is_off_limits(space, new):
             continue
         if earlier := _earlier_reading(space, new, set(filed.values())):
             filed[new.id] = earlier.id
@@ -70,11 +70,13 @@ def _current(space: Space, id: str | None, filed: dict[str, str]) -> Memory | No
     return memory if memory and memory.status == "active" else None
 
 
-def _was_forgotten(space: Space, new: Memory) -> bool:
+def _is_off_limits(space: Space, new: Memory) -> bool:
     """Asked at the last moment, since the user may have forgotten the words while they were being read."""
     span = new.evidence[0]
-    veils = [veil for turn in space.episodes.turns_by_id([span.turn]) for veil in turn.veils]
-    return any(veil.reason == "forgotten" and veil.start < span.end and span.start < veil.end for veil in veils)
+    turns = space.episodes.turns_by_id([span.turn])
+    veils = [veil for turn in turns for veil in turn.veils if veil.reason == "forgotten"]
+    is_forgotten = any(veil.start < span.end and span.start < veil.end for veil in veils)
+    return is_forgotten or any(turn.is_recital for turn in turns)
 
 
 def _earlier_reading(space: Space, new: Memory, taken: set[str]) -> Memory | None:

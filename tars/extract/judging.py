@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tars.config import UserConfig
+from tars.extract.deciding import Deciding
 from tars.extract.proposals import Proposal, readable
 from tars.extract.reading import read
 from tars.extract.statements import Statement
@@ -29,6 +30,7 @@ class Judge:
         self._encoder = encoder
         self._user = user
         self._statements: dict[tuple[str, str], Statement] = {}
+        self._deciding = Deciding(space, encoder)
 
     def statement(self, memory: Memory) -> Statement:
         """In the speaker's own words where there are any, since those show a change that a tidied sentence may not."""
@@ -61,6 +63,12 @@ class Judge:
         if same := next((old for old in known if _says_the_same(old, new)), None):
             return proposal._replace(repeats=same.id)
         proposal = self._checked(proposal, known)
+        if new.kind == "decision":
+            spoken = [old for old in known if old.kind == "decision" and self._deciding.concerns(old, new)]
+            proposal = self._deciding.weigh(proposal, spoken)
+            known = [old for old in known if old not in spoken]
+            if proposal.repeats or proposal.replaced_by:
+                return proposal
         verdicts = []
         for old in self._likeliest(new, [old for old in known if _can_change(old, new)]):
             older, newer = sorted((old, new), key=lambda each: each.valid_from or each.date)

@@ -33,6 +33,10 @@ class Truth:
                 self._memories.put(replace(self._memories.require(by.id), pinned=True))
             return self._history.change(past, "superseded" if by else "invalidated", source=source, batch=batch)
 
+    def replaced_by(self, memory_id: str) -> list[Memory]:
+        """What this memory took the place of, and is not forgotten."""
+        return self._ledger.select(Memory, "WHERE status = 'superseded' AND superseded_by = ?", memory_id)
+
     def reinstate(self, memory_id: str, *, source: str = "") -> Memory:
         """Make a superseded, archived, merged or done memory current again."""
         with self._ledger.transaction():
