@@ -126,8 +126,9 @@ class Session:
         call = check_call(specs.Recall, {"query": query, **fields})
         return self._reading().recall(call, type=type, episode=episode, min_score=min_score, explain=explain)
 
-    def briefing(self, scope: str | None = None) -> str:
-        return self._reading().briefing(check_call(specs.Briefing, {"scope": scope}))
+    def briefing(self, scope: str | None = None, *, about: str | None = None) -> str:
+        """Where we left off; or with `about`, what to know before meeting that person or taking up that topic."""
+        return self._reading().briefing(check_call(specs.Briefing, {"scope": scope, "about": about}))
 
     def get(self, id: str) -> Shown:
         """The record with this id or `tars://` path."""

@@ -4,12 +4,16 @@ import threading
 from collections.abc import Callable
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from tars.chat import plain
 from tars.chat.log import HISTORY_TURNS, ChatLog, Reply
+from tars.chat.missing import Gap, gap_asked_about
 from tars.chat.prompt import build_prompt
 from tars.config import Config
 from tars.dates import now
 from tars.errors import InputError, TarsError
+from tars.extract.claims import claims_in
 from tars.extract.worker import Worker
 from tars.memory.records import Memory, Turn
 from tars.memory.space import Space
@@ -21,6 +25,7 @@ from tars.recall.query import read_query
 from tars.recall.search import Recall
 from tars.recall.terms import content_terms
 from tars.text import is_question, printable, sentences
+from tars.tools.catching_up import Missed, missed, missed_text
 
 SECONDS_TO_WAIT_FOR_NOTES = 10
 RECENT_FACTS = 20
@@ -52,7 +57,10 @@ class Chat:
         self, text: str, on_text: Callable[[str], None] | None = None, cancel: threading.Event | None = None
     ) -> Reply:
         """Store a message and answer it. A model's reply also arrives in fragments through `on_text`."""
-        return self._answer(self._log.add_message(text, self._config.user.speaker), on_text, cancel)
+        is_recital = bool(gap_asked_about(text, self._recall.spaces()))
+        return self._answer(
+            self._log.add_message(text, self._config.user.speaker, is_recital=is_recital), on_text, cancel
+        )
 
     def retry(self, on_text: Callable[[str], None] | None = None, cancel: threading.Event | None = None) -> Reply:
         """Answer the last message, after a failure left it without a reply."""
@@ -70,10 +78,11 @@ class Chat:
         return self._log.history(count)
 
     def _answer(self, turn: Turn, on_text: Callable[[str], None] | None, cancel: threading.Event | None) -> Reply:
+        gap = gap_asked_about(turn.visible, self._recall.spaces())
         if not self._llm.chat_model:
-            return self._answer_plainly(turn)
+            return self._recap(turn, gap) if gap else self._answer_plainly(turn)
         history = [each for each, _ in self.history() if each.id != turn.id]
-        recalled = self._search(turn)
+        recalled = Recalled([], "", self._missed(gap)[1]) if gap else self._search(turn)
         standing = [hit_of(memory, self._space.name) for memory in profile(self._space, self._config.user)]
         prompt = build_prompt(
             self._persona,
@@ -83,6 +92,7 @@ class Chat:
             reminders=self._space.reminders.due(),
             recalled=recalled.cited,
             history=history,
+            is_recap=bool(gap),
             budget=self._config.recall.budget,
             window=self._llm.prompt_tokens,
         )
@@ -98,11 +108,42 @@ class Chat:
         except TarsError as error:
             self._worker.await_notes(turn.episode, 0)  # a command ends here, and the local notes need no model
             raise type(error)(f"{error} Your message is kept.") from error
-        reply = Reply(printable(without_reasoning(received)), prompt.cited, is_markdown=True, note=recalled.note)
-        words = set(content_terms(reply.answer))
+        answer = printable(without_reasoning(received))
+        words = set(content_terms(answer))
         quotes = [id for id, text in prompt.shown.items() if words.intersection(content_terms(text))]
+        if answer and not (cancel and cancel.is_set()) and any(claims_in(turn.visible)):
+            self._worker.await_notes(turn.episode, SECONDS_TO_WAIT_FOR_NOTES)
+            for action, question in self._closings(turn).items():
+                answer += f"\n\n{question}"
+                quotes.append(action)
+                if on_text:
+                    on_text(f"\n\n{question}")
+        reply = Reply(answer, prompt.cited, is_markdown=True, note=recalled.note)
         self._log.add_reply(turn, reply, self._persona.title, quotes)
         return reply
+
+    def _recap(self, turn: Turn, gap: Gap) -> Reply:
+        found, hits = self._missed(gap)
+        reply = Reply(missed_text(found, self._config.user, turn.visible), hits)
+        self._log.add_reply(turn, reply, self._persona.title, [hit.id for hit in hits])
+        return reply
+
+    def _missed(self, gap: Gap) -> tuple[Missed, list[Hit]]:
+        found = missed(gap.space, gap.meeting.id, gap.minutes, self._config.user)
+        hits = [hit_of(note, gap.space.name) for note in found.notes]
+        asked, gist = (
+            [replace(hit_of(turn, gap.space.name), text=turn.current, status="active") for turn in turns]
+            for turns in (found.asked, found.gist)
+        )
+        return found, [*asked, *hits, *gist]
+
+    def _closings(self, turn: Turn) -> dict[str, str]:
+        """For each action that the message says is done, by its id, the question whether to close it."""
+        return {
+            each.action: plain.closing(each, self._space.memories.require(each.action), self._persona.name, turn.text)
+            for each in self._space.closings.open()
+            if each.turn == turn.id
+        }
 
     def _answer_plainly(self, turn: Turn) -> Reply:
         text = turn.visible
@@ -112,12 +153,14 @@ class Chat:
         )
         learned = [memory for memory in self._space.memories.drawn_from([turn.id]) if memory.status == "active"]
         parts = [plain.noted(learned, text)] if learned else []
+        closings = self._closings(turn)
+        parts += closings.values()
         hits: list[Hit] = []
         note = ""
         if plain.asks_about_user(text):
             hits = [hit_of(memory, self._space.name) for memory in self._about_user()]
             parts.append(plain.quoted(hits, "user", text))
-        elif asks or not learned:
+        elif asks or not parts:
             query = read_query(text, [], now().date())
             recalled = self._search(turn)
             hits, note = plain.worth_quoting(recalled.cited, is_listing=query.is_listing), recalled.note
@@ -129,11 +172,12 @@ class Chat:
         if not parts:
             parts = [plain.say("kept" if is_read else "pending", text)]
         hint = plain.say("hint", text)
-        if not learned and not hits and not self._log.has_said(hint):
+        if not learned and not closings and not hits and not self._log.has_said(hint):
             parts.append(hint)
         due = [each for each in self._space.reminders.due() if not self._log.has_said(plain.reminder(each, text))]
         parts += [plain.reminder(each, text) for each in due]
         quotes = [memory.id for memory in learned] + [hit.id for hit in hits] + [each.id for each in due]
+        quotes += closings
         reply = Reply("\n\n".join(parts), hits, note=note)
         self._log.add_reply(turn, reply, self._persona.title, quotes)
         return reply

@@ -32,10 +32,11 @@ class ChatLog:
         self._space = space
         self._recall = recall
 
-    def add_message(self, text: str, speaker: str) -> Turn:
+    def add_message(self, text: str, speaker: str, *, is_recital: bool = False) -> Turn:
+        """One that only asks for a recital is like one: it is kept for the chat, and never searched or noted."""
         with self._space.transaction():
             episode = self._warm_episode() or self._new_episode()
-            return self._space.episodes.append(episode.id, [NewTurn(text, speaker, "user")])[0]
+            return self._space.episodes.append(episode.id, [NewTurn(text, speaker, "user", is_recital=is_recital)])[0]
 
     def add_reply(self, question: Turn, reply: Reply, speaker: str, quotes: list[str]) -> None:
         """`quotes` are the ids of what it repeats, so that it is forgotten with any of them."""

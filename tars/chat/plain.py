@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 from tars.dates import spoken_date
+from tars.memory.closings import Closing
 from tars.memory.records import Memory
 from tars.memory.reminders import Reminder
+from tars.personas import DEFAULT_PERSONA
 from tars.recall.hits import SHORT_ID, Hit
 from tars.text import asks_only, clip, is_chinese, one_line
 
@@ -27,6 +29,10 @@ _WORDS = {
     "found": ("From memory:", "我记得："),
     "user": ("What I know about you:", "关于你，我记得："),
     "reminder": ("Reminder: ", "提醒："),
+    "closing": (
+        "Is this done? “{action}” To close it: tars review {id} accept",
+        "这件事完成了吗？“{action}” 要关闭它：tars review {id} accept",
+    ),
     "nothing": ("I have nothing on that.", "我没有相关的记忆。"),
     "decision": ("Decided:", "已经决定："),
     "action": ("To do:", "待办："),
@@ -53,6 +59,11 @@ def reminder(due: Reminder, like: str) -> str:
     # The time tells one occurrence of a repeating reminder from the next, and the id is what ends it.
     when = f"{due.due.astimezone():%Y-%m-%d %H:%M}" if due.due else f"turn {due.due_turn}"
     return f"{say('reminder', like)}{clip(one_line(due.text), QUOTE_TOKENS)} ({when}) [{due.id[:SHORT_ID]}]"
+
+
+def closing(proposal: Closing, action: Memory, persona: str, like: str) -> str:
+    text = say("closing", like).format(action=clip(one_line(action.text), QUOTE_TOKENS), id=proposal.id[:SHORT_ID])
+    return text if persona == DEFAULT_PERSONA else f"{text} -p {persona}"
 
 
 def noted(memories: Sequence[Memory], like: str) -> str:

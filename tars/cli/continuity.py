@@ -34,6 +34,7 @@ JOURNAL_DRAFT = "journal-draft.md"
 
 
 def briefing(
+    about: Annotated[str | None, typer.Option(help="Prepare for this person or topic instead.")] = None,
     scope: ScopeOption = None,
     with_global: WithGlobalOption = False,
     persona: PersonaOption = DEFAULT_PERSONA,
@@ -42,7 +43,7 @@ def briefing(
 ) -> None:
     """Where we left off: the profile, recent episodes, open actions and due reminders."""
     with open_tools(persona, use_global, with_global=with_global) as tools:
-        text = tools.briefing(call_of(specs.Briefing, scope=scope))
+        text = tools.briefing(call_of(specs.Briefing, scope=scope, about=about))
     show_json({"text": text, "tokens": count_tokens(text)}) if as_json else show(text)
 
 

@@ -76,23 +76,28 @@ def revise(
 
 
 def review(
-    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="The pair to settle.")] = None,
-    verdict: Annotated[str | None, typer.Argument(help="replace (the newer is true), both, or same.")] = None,
+    id: Annotated[str | None, typer.Argument(metavar="[ID]", help="The entry to settle.")] = None,
+    verdict: Annotated[
+        str | None,
+        typer.Argument(help="For a pair: replace (the newer is true), both or same. For an action: accept or dismiss."),
+    ] = None,
     persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
 ) -> None:
-    """List the pairs of memories that may conflict, or settle one."""
+    """List the memories that may conflict and the actions said to be done, or settle one."""
+    from tars.tools.reviewing import to_review
+
     if id and not verdict:
-        raise InputError(f"Say what holds: `tars review {id}` and then replace, both or same.")
+        raise InputError(f"Say what holds: `tars review {id}` and then replace, both or same; or accept or dismiss.")
     with open_tools(persona, use_global, writes=bool(id)) as tools:
         if id:
             show_record(tools.space, tools.revise(call_of(specs.Revise, id=id, verdict=verdict)), as_json)
             return
-        doubts = tools.space.truth.doubts()
-        show_records(tools.space, doubts, as_json, if_none="There is nothing to review.")
-        if doubts and not as_json:
-            tell("Settle one with `tars review ID replace`, `both` or `same`.")
+        entries = to_review(tools.space)
+        show_records(tools.space, entries, as_json, if_none="There is nothing to review.")
+        if entries and not as_json:
+            tell("Settle a pair with `tars review ID replace`, `both` or `same`; an action with `accept` or `dismiss`.")
 
 
 def reflect(

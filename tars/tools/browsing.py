@@ -10,6 +10,7 @@ from tars.memory.space import Space
 from tars.text import clip
 from tars.tools.lines import Shown, any_line
 from tars.tools.paths import Path
+from tars.tools.reviewing import to_review
 
 ENTRY_TOKENS = 160
 FOLDERS = {
@@ -21,7 +22,7 @@ FOLDERS = {
     "days": "episodes and memories by date",
     "entities": "people, places and things",
     "reminders": "open reminders, soonest first",
-    "review": "pairs of memories that may conflict; revise takes a pair's id and a verdict",
+    "review": "memories that may conflict, and actions said to be done; revise takes an entry's id and a verdict",
     "scratchpad": "working notes",
     "notes": "the persona's private notes, by room",
 }
@@ -71,7 +72,7 @@ def _top(space: Space, path: Path, most: int) -> Sequence[Folder | Shown]:
         case "reminders":
             return space.reminders.recent()
         case "review":
-            return space.truth.doubts()
+            return to_review(space)
         case "scratchpad":
             return space.scratchpad.read()
         case "notes":

@@ -1,6 +1,7 @@
 """Keeping up with a meeting while it runs: what was just missed, and what earlier meetings said on the subject."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from tars.tools.lines import sections
 # With no length given, it goes back to where the user last spoke, within these bounds.
 FEWEST_MINUTES, MOST_MINUTES = 5, 30
 MOST_ASKED = 5
+GIST_TURNS = 4
 LINE_TOKENS = 70
 TURNS_IN_VIEW = 4
 CANDIDATES = 20
@@ -49,7 +51,8 @@ class Missed(NamedTuple):
     minutes: int
     turns: list[Turn]
     notes: list[Memory]
-    asked: list[Turn]  # the turns that ask something of the user
+    asked: list[Turn]  # the turns that ask something of the user, and that no note of theirs covers
+    gist: list[Turn]  # the most telling of the other turns
 
 
 def what_was_missed(space: Space, episode_id: str, minutes: float | None = None, user: UserConfig = UNNAMED) -> str:
@@ -63,7 +66,7 @@ def missed(space: Space, episode_id: str, minutes: float | None, user: UserConfi
     episode = space.episodes.require(episode_id)
     said = [turn for turn in space.episodes.turns(episode.id) if turn.searchable and turn.current]
     if not said:
-        return Missed(episode, 0, [], [], [])
+        return Missed(episode, 0, [], [], [], [])
 
     def ago(turn: Turn) -> float:
         return (said[-1].time - turn.time) / timedelta(minutes=1)
@@ -78,14 +81,15 @@ def missed(space: Space, episode_id: str, minutes: float | None, user: UserConfi
         for note in space.memories.of_episode(episode.id)
         if note.status in ("active", "done") and ids.intersection(note.evidence_turns)
     ]
-    asked = [turn for turn in turns if not user.is_called(turn.speaker) and _asks_of(user, turn.current)]
-    return Missed(episode, max(round(min(minutes, ago(said[0]))), 1), turns, notes, asked[-MOST_ASKED:])
+    noted = {id for note in notes for id in note.evidence_turns}
+    theirs = {id for note in notes if user.is_called(note.owner) for id in note.evidence_turns}
+    asked = [turn for turn in turns if turn.id not in theirs and _asks_of(user, turn)][-MOST_ASKED:]
+    gist = _most_telling([turn for turn in turns if turn.id not in noted and turn not in asked])
+    return Missed(episode, max(round(min(minutes, ago(said[0]))), 1), turns, notes, asked, gist)
 
 
 def missed_text(found: Missed, user: UserConfig, like: str = "") -> str:
     """In the language of `like`, or else of the meeting."""
-    from tars.extract.layers import Contents, local_layers
-
     language = is_chinese(like or " ".join(turn.current for turn in found.turns[-TURNS_IN_VIEW:]))
     say = {name: both[language] for name, both in _PHRASES.items()}
     if not found.turns:
@@ -100,9 +104,7 @@ def missed_text(found: Missed, user: UserConfig, like: str = "") -> str:
     for note in found.notes:
         is_theirs = note.kind == "action" and user.is_called(note.owner)
         parts["asked" if is_theirs else note.kind if note.kind in parts else "other"].append(note_line(note))
-    shown = {turn.id for turn in found.asked} | {id for note in found.notes for id in note.evidence_turns}
-    if rest := [turn for turn in found.turns if turn.id not in shown]:
-        parts["gist"] = [local_layers(Contents(found.episode, rest, []))[0]]
+    parts["gist"] = [f"- {_quoted(turn)}" for turn in found.gist]
     head = say["head"].format(minutes=found.minutes, title=found.episode.title)
     return sections(head, *((say[name], lines) for name, lines in parts.items()))
 
@@ -131,7 +133,23 @@ def related_notes(recall: Recall, space: Space, episode_id: str, limit: int = 3)
     ][:limit]
 
 
-def _asks_of(user: UserConfig, text: str) -> bool:
+def _most_telling(turns: Sequence[Turn]) -> list[Turn]:
+    """The few that between them cover most of what the talk kept coming back to, in the order they were said."""
+    topics = {turn.id: topic_terms(clip(turn.current, LINE_TOKENS)) for turn in turns}
+    uncovered = Counter(term for each in topics.values() for term in each)
+    chosen: list[Turn] = []
+    while turns and len(chosen) < GIST_TURNS:
+        best = max(turns, key=lambda turn: sum(uncovered[term] for term in topics[turn.id]))
+        if not sum(uncovered.pop(term, 0) for term in topics[best.id]):
+            break
+        chosen.append(best)
+    return sorted(chosen, key=lambda turn: turn.position)
+
+
+def _asks_of(user: UserConfig, turn: Turn) -> bool:
+    if user.is_called(turn.speaker):
+        return False
+    text = turn.current
     names = _spoken_names([user.name, *user.aliases])
     folded = fold(text)
     is_named = any(re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", folded) for name in names)

@@ -5,12 +5,13 @@ from contextlib import suppress
 
 from tars.errors import InputError, NotFoundError
 from tars.memory.graph import Relation
-from tars.memory.records import Doubt, Memory
+from tars.memory.records import Memory
 from tars.memory.space import Space
 from tars.recall.hits import SHORT_ID
 from tars.tools.browsing import FOLDERS, is_listable, no_such
 from tars.tools.lines import Shown
 from tars.tools.paths import is_path, parse_path
+from tars.tools.reviewing import open_entry
 
 
 def find(spaces: Sequence[Space], place: str) -> tuple[Space, Shown]:
@@ -28,7 +29,7 @@ def find(spaces: Sequence[Space], place: str) -> tuple[Space, Shown]:
         if path.folder == "notes":
             return own, own.rooms.open(path.name)
         if path.folder == "review":
-            return own, open_doubt(own, path.name)
+            return own, open_entry(own, path.name)
         id = path.name
     with suppress(NotFoundError):
         return own, _as_it_stands(own, own.find_any(id))
@@ -36,15 +37,8 @@ def find(spaces: Sequence[Space], place: str) -> tuple[Space, Shown]:
         with suppress(NotFoundError):
             return space, _as_it_stands(space, space.find(id))
     with suppress(NotFoundError):
-        return own, open_doubt(own, id)
+        return own, open_entry(own, id)
     return own, own.find_any(id)
-
-
-def open_doubt(space: Space, id: str) -> Doubt:
-    doubt = space.find_among([Doubt], id)
-    if doubt not in space.truth.doubts():
-        raise NotFoundError(f"The pair {id} needs no verdict any more: `tars review` lists those that do.")
-    return doubt
 
 
 def end_of_relation(space: Space, text: str) -> str:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tars.dates import now
+from tars.memory.closings import Closing
 from tars.memory.comments import Comment
 from tars.memory.entities import Entity
 from tars.memory.graph import Relation
@@ -15,9 +16,10 @@ from tars.recall.hits import SHORT_ID, describe, hit_of
 from tars.text import clip, one_line, plural
 from tars.tools.paths import Path
 
-Shown = Findable | Entity | Room | Doubt
+Shown = Findable | Entity | Room | Doubt | Closing
 
 MINUTE = "%Y-%m-%d %H:%M"
+QUOTE_TOKENS = 24
 
 
 def short(id: str) -> str:
@@ -32,6 +34,30 @@ def line(record: Memory | Episode | Turn) -> str:
     return (
         f"{short(record.id)} {describe(hit_of(as_of_today(record) if isinstance(record, Memory) else record, ''), '')}"
     )
+
+
+def noted_line(space: Space, memory: Memory) -> str:
+    """A memory's line, which for a decision also says what it replaced, or what replaced it."""
+    if memory.kind != "decision" or memory.status == "forgotten":
+        return line(memory)
+    others = [("replaces", old) for old in space.truth.replaced_by(memory.id)]
+    others += [("replaced by", new) for new in successor_of(space, memory)]
+    return line(memory) + _aside(
+        *(f"{how} {short(each.id)} of {each.date}: {_quote(each.text)}" for how, each in others)
+    )
+
+
+def successor_of(space: Space, memory: Memory) -> list[Memory]:
+    """The one that replaced it, unless that is forgotten."""
+    return [each for each in space.memories.by_id(filter(None, [memory.superseded_by])) if each.status != "forgotten"]
+
+
+def closing_line(space: Space, closing: Closing) -> str:
+    action, turn = space.memories.require(closing.action), space.closings.turn(closing)
+    said = (
+        f"{(turn and turn.speaker) or 'someone'} said on {closing.time.date()}: {_quote(space.closings.words(closing))}"
+    )
+    return f"{short(closing.id)} Close {short(action.id)} {_quote(action.text)}? {said}"
 
 
 def any_line(space: Space, record: Shown) -> str:
@@ -51,6 +77,10 @@ def any_line(space: Space, record: Shown) -> str:
         case Doubt():
             older, newer = (clip(line(space.memories.require(id)), 60) for id in (record.older, record.newer))
             return f"{short(record.id)} Does the newer replace the older?\n  older {older}\n  newer {newer}"
+        case Closing():
+            return closing_line(space, record)
+        case Memory():
+            return noted_line(space, record)
     return line(record)
 
 
@@ -85,6 +115,10 @@ def relation_line(space: Space, relation: Relation) -> str:
 def sections(head: str, *parts: tuple[str, list[str]]) -> str:
     """A head, then each part that has any lines, under its title."""
     return "\n\n".join([head, *("\n".join([f"{title}:", *lines]) for title, lines in parts if lines)])
+
+
+def _quote(text: str) -> str:
+    return f'"{clip(one_line(text), QUOTE_TOKENS)}"'
 
 
 def _aside(*details: object) -> str:

@@ -12,7 +12,7 @@ from tars.memory.rooms import Room
 from tars.memory.scratchpad import Jotting
 from tars.memory.space import Space
 from tars.text import clip, count_tokens, one_line, plural
-from tars.tools.lines import MINUTE, Shown, any_line, line, relation_line, sections, short
+from tars.tools.lines import MINUTE, Shown, any_line, line, noted_line, relation_line, sections, short, successor_of
 
 PAGE_TOKENS = 4000
 _IN_HISTORY = "text kind status date due owner tags scope importance valence arousal valid_to".split()
@@ -79,7 +79,7 @@ def _episode_page(space: Space, episode: Episode, layer: int) -> str:
     return sections(
         f"{head}\nLayer 2 has its {plural(space.episodes.length(episode.id), 'turn')}.",
         ("Overview", episode.overview.splitlines()),
-        ("Memories", [line(memory) for memory in space.memories.of_episode(episode.id)]),
+        ("Memories", [noted_line(space, memory) for memory in space.memories.of_episode(episode.id)]),
         _relations(space, episode.id),
     )
 
@@ -112,6 +112,8 @@ def _memory_page(space: Space, memory: Memory) -> str:
     sources = map(space.graph.record, space.links.sources(memory.id) if memory.kind == "impression" else [])
     return sections(
         "\n".join([line(memory), *(f"{name}: {value}" for name, value in details.items() if value not in (None, ""))]),
+        ("Replaces", [line(old) for old in space.truth.replaced_by(memory.id)]),
+        ("Replaced by", [line(new) for new in successor_of(space, memory)]),
         ("Evidence", [line(turn) for turn in turns]),
         ("Written from", [clip(line(each), 40) for each in sources if each and each.status != "forgotten"]),
         ("Episode", [_heading(space.episodes.require(memory.episode))] if memory.episode else []),

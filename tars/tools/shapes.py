@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from tars.memory.closings import Closing
 from tars.memory.entities import Entity
 from tars.memory.records import Doubt, Episode, Memory, Turn
 from tars.memory.reminders import Reminder
@@ -34,6 +35,9 @@ def record_json(space: Space, record: Shown, layer: int = 2) -> Json:
         case Doubt():
             pair = {age: memory_json(space.memories.require(getattr(record, age))) for age in ("older", "newer")}
             return asdict(record) | pair
+        case Closing():
+            action = memory_json(space.memories.require(record.action))
+            return asdict(record) | {"action": action, "words": space.closings.words(record)}
     return asdict(record)
 
 
@@ -48,7 +52,8 @@ def _life_json(space: Space, memory: Memory) -> Json:
         {"time": revision.time, "reason": revision.reason, "source": revision.source, "before": before}
         for revision, before in changes_to(space, memory)
     ]
-    return {"comments": space.comments.on(memory.id), "history": history}
+    replaces = [old.id for old in space.truth.replaced_by(memory.id)]
+    return {"replaces": replaces, "comments": space.comments.on(memory.id), "history": history}
 
 
 def turn_json(turn: Turn) -> Json:

@@ -22,6 +22,7 @@ Offset = Annotated[int, Meta(ge=0, le=10**9)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Valence = Annotated[Share, Meta(description="0 unpleasant, 1 pleasant")]
 Arousal = Annotated[Share, Meta(description="0 calm, 1 intense")]
+Verdict = Literal["replace", "both", "same", "accept", "dismiss"]
 
 # An empty argument means that it was not given, so this word clears a field.
 NONE = "none"
@@ -41,6 +42,7 @@ class Briefing(Call, frozen=True):
 
     EFFECT = "reads"
     scope: Scope | None = None
+    about: Annotated[str, Meta(description="Instead, prepare for this person or topic")] | None = None
 
 
 class Recall(Call, frozen=True):
@@ -125,9 +127,7 @@ class Revise(Call, frozen=True):
     importance: Share | None = None
     valence: Share | None = None
     arousal: Share | None = None
-    verdict: Annotated[Literal["replace", "both", "same"], Meta(description="On a pair from tars://review")] | None = (
-        None
-    )
+    verdict: Annotated[Verdict, Meta(description="On an entry of tars://review")] | None = None
 
 
 class Forget(Call, frozen=True):

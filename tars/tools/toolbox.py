@@ -6,6 +6,7 @@ from datetime import date
 from tars.config import Config
 from tars.dates import parse_period
 from tars.errors import InputError
+from tars.memory.closings import Closing
 from tars.memory.comments import Comment
 from tars.memory.graph import Relation
 from tars.memory.records import Doubt, Episode, Memory, Turn
@@ -17,12 +18,13 @@ from tars.personas import Persona
 from tars.recall.entries import Filter, RecordType
 from tars.recall.hits import Recalled
 from tars.recall.search import Recall
-from tars.tools import auditing, consolidating, finding, recording, reflecting, revising, specs
+from tars.tools import auditing, consolidating, finding, recording, reflecting, reviewing, revising, specs
 from tars.tools.briefing import briefing
 from tars.tools.browsing import Listing, browse, is_listable, listing_text
 from tars.tools.lines import Shown
 from tars.tools.pages import leaf, page
 from tars.tools.paths import SCRATCHPAD, is_path, parse_path
+from tars.tools.preparing import preparation
 from tars.tools.replies import reply
 
 
@@ -55,6 +57,15 @@ class Toolbox:
         return user.speaker if user.is_called(name.strip()) else name
 
     def briefing(self, call: specs.Briefing) -> str:
+        if about := (call.about or "").strip():
+            only = Filter(type="memory", scope=call.scope)
+            return preparation(
+                about,
+                self.search.spaces(),
+                lambda: self.search.search(about, only, patience=self.patience).hits,
+                self.config.user,
+                call.scope,
+            )
         return briefing(self.persona, self.search.spaces(), self.config.user, call.scope)
 
     def recall(
@@ -87,7 +98,7 @@ class Toolbox:
             return listing_text(self.space, self.browse(specs.Browse(call.id, offset=call.offset)))
         space, found = self.find(call.id)
         owner = space.memories.require(found.memory) if isinstance(found, Comment) else found
-        if not isinstance(owner, Room | Doubt) and owner.status == "forgotten":
+        if not isinstance(owner, Room | Doubt | Closing) and owner.status == "forgotten":
             raise InputError(f"{owner.id} is forgotten: the user can bring it back with `tars restore {owner.id}`.")
         if isinstance(found, Relation) and found.id not in [each.id for each in space.graph.history([found.subject])]:
             raise InputError(f"{found.id} rests on something that is forgotten, and comes back when that is restored.")
@@ -137,8 +148,8 @@ class Toolbox:
 
     def revise(self, call: specs.Revise) -> Memory:
         if call.verdict:
-            doubt = finding.open_doubt(self.space, parse_path(call.id).name if is_path(call.id) else call.id)
-            return self.space.life.settle(doubt, call.verdict, source=self.source)
+            entry = reviewing.open_entry(self.space, parse_path(call.id).name if is_path(call.id) else call.id)
+            return reviewing.settle(self.space, entry, call.verdict, self.source)
         successor = self._memory(call.replaced_by) if call.replaced_by else None
         memory = self._memory(call.id)
         if call.status == "active" and not is_path(call.id):  # a repeat that was merged by mistake, not its survivor
@@ -160,6 +171,8 @@ class Toolbox:
                 raise InputError(
                     f"{call.id} is a pair on the review list: give it a verdict, or forget one of the two."
                 )
+            case Closing():
+                raise InputError(f"{call.id} proposes to close an action: dismiss it, or forget the words behind it.")
             case _:
                 return [self.space.forgetting.mark(found, "forgotten")]
 
@@ -174,7 +187,7 @@ class Toolbox:
             case Memory() | Episode() | Turn():
                 space.forgetting.restore(found)
                 return space.find(found.id)
-            case Room() | Doubt():
+            case Room() | Doubt() | Closing():
                 raise InputError(f"{place} is not forgotten, so there is nothing to restore.")
             case _:
                 return space.forgetting.mark(found, "active")
@@ -209,7 +222,7 @@ class Toolbox:
         found = self.find_own(place)
         if isinstance(found, Memory):
             return found
-        advice = {Reminder: "change it with remind", Doubt: "give it a verdict"}.get(
+        advice = {Reminder: "change it with remind", Doubt: "give it a verdict", Closing: "give it a verdict"}.get(
             type(found), "only those can be revised"
         )
         raise InputError(f"{place} is not a memory: {advice}.")

@@ -1,0 +1,35 @@
+"""The review list: what TARS suspects, and leaves for the user to settle."""
+
+from tars.errors import InputError, NotFoundError
+from tars.memory.closings import Closing
+from tars.memory.records import Doubt, Memory
+from tars.memory.space import Space
+from tars.tools.specs import Verdict
+
+Entry = Doubt | Closing
+
+
+def to_review(space: Space) -> list[Entry]:
+    return [*space.closings.open(), *space.truth.doubts()]
+
+
+def open_entry(space: Space, id: str) -> Entry:
+    shapes: list[type[Entry]] = [Doubt, Closing]
+    entry = space.find_among(shapes, id)
+    if entry not in to_review(space):
+        what = "pair" if isinstance(entry, Doubt) else "proposal"
+        raise NotFoundError(f"The {what} {id} needs no verdict any more: `tars review` lists those that do.")
+    return entry
+
+
+def settle(space: Space, entry: Entry, verdict: Verdict, source: str) -> Memory:
+    match entry, verdict:
+        case Closing() as closing, "accept":
+            return space.closings.accept(closing, source=source)
+        case Closing() as closing, "dismiss":
+            return space.closings.dismiss(closing)
+        case Doubt() as doubt, "replace" | "both" | "same" as holds:
+            return space.life.settle(doubt, holds, source=source)
+    if isinstance(entry, Closing):
+        raise InputError(f"{entry.id} proposes to close an action: answer accept or dismiss.")
+    raise InputError(f"{entry.id} is a pair of memories: answer replace, both or same.")
