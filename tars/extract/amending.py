@@ -122,9 +122,12 @@ def _amend(
     due = next((day for day in reversed(days) if day != action.due), action.due)
     # A date said in passing does not become the deadline of whatever was noted last.
     due = due if subject.things or action.due or owner else None
-    if (owner or action.owner, due) == (action.owner, action.due):
+    owner = owner or action.owner
+    # The extractor may have taken the new date from these words, and the wording from the first ones.
+    is_stale = due in days and _reworded(action, owner, due) != action.text
+    if (owner, due) == (action.owner, action.due) and not is_stale:
         return False
-    _store(space, action, restated, said.span, owner or action.owner, due)
+    _store(space, action, restated, said.span, owner, due)
     return True
 
 
@@ -176,8 +179,10 @@ def _reworded(action: Memory, owner: str | None, due: date | None) -> str:
     if owner and action.owner:
         was, now = (name_for(each, text) for each in (action.owner, owner))
         text = re.sub(re.escape(was), lambda _: now, text, count=1, flags=re.IGNORECASE)
-    for start, end, period in reversed(find_dates(text, action.time.date(), "future")):
-        if due and action.due and due != action.due and period.holds(action.due):
+    dates = find_dates(text, action.time.date(), "future")
+    for start, end, period in reversed(dates):
+        is_deadline = len(dates) == 1 and (text[:start].endswith("by ") or text[end:].startswith("前"))
+        if due and not period.holds(due) and (is_deadline or (action.due and period.holds(action.due))):
             day = f"{due.year}年{due.month}月{due.day}日" if is_chinese(text) else spoken_date(due)
             head = re.sub(r"\bin (?:the week of )?$", "by ", text[:start])
             text = f"{head}{day}{text[end:]}"

@@ -12,7 +12,8 @@ from tars.text import is_chinese, is_question, sentences, trimmed
 LONGEST_CLAIM = 240  # characters
 
 _PARTS = re.compile(
-    r"[;；]|,? (?=(?:but|although|though|so|and (?:i|we|the|now|then))\b)|, (?=(?:i|we|can|could|did|still|just)\b)"
+    r"[;；]|,? (?=(?:but|although|though|so|and (?:i|we|they|he|she|it|the|now|then|should))\b)"
+    r"|, (?=(?:i|we|can|could|did|still|just)\b)"
     r"|[，, ](?=但|不过|就是|就等|还|你|等)|(?<=了)[，, ](?![就再])",
     re.IGNORECASE,
 )
@@ -22,7 +23,7 @@ _NOT_DONE = re.compile(
     r"|most(?:ly)?|part(?:ly|ially)?|thought|suppos\w+|assum\w+|imagine|make sure|needs?|wants?|tomorrow|wrong"
     r"|last (?:time|year)|usually|always|so far|of the (?:two|three|four|five|\d+)|be|being|gets?|getting)\b"
     r"|没|未|别|如果|要是|假如|等.*[再就]|(?<![年周开晚例展布])会(?![议计员场])|(?<![纪摘概主重])要(?![求点])|将|忘|准备|打算|明天|后天|下周|马上|快|差不多|一半|部分|以为|希望|记得|应该"
-    r"|了(?:就|再|以?后|之后|的话)|正在|还在|不了|去年|错"
+    r"|了(?:我?就|再|以?后|之后|的话)|正在|还在|不了|去年|错"
 )
 _WENT_OUT = re.compile(r"\b(?:went|gone) (?:out|off|in|over|through)\b|(?:'s|\bis|\bare) (?:out|in the post)\b")
 _WENT_LIVE = re.compile(r"(?:'s|\bis|\bare|\bwent) (?:now )?(?:live|online|up on)\b")
@@ -70,7 +71,7 @@ def _parts(text: str) -> Iterator[tuple[int, int]]:
 def _english_claim(words: str) -> frozenset[str] | None:
     if _TOOK_CARE.search(words):
         return frozenset()
-    verbs = [*_DID_DO.findall(words)] + ["send"] * bool(_WENT_OUT.search(words))
+    verbs = [*_DID_DO.findall(words)] + ["send", "publish"] * bool(_WENT_OUT.search(words))
     verbs += ["publish"] * bool(_WENT_LIVE.search(words))
     for match in re.finditer(r"[a-z]+", words):
         word, lead = match[0], words[: match.start()]

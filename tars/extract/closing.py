@@ -74,6 +74,9 @@ def _fit(
         return float(is_theirs and not claim.verbs.isdisjoint({*task.deeds, *terms(action.text)}))
     if not (overlap := subject.overlap(task)):
         return 0
+    # "The hotel for the Oslo trip" is not "the flights for the Oslo trip".
+    if task.object not in {"", *subject.things} and subject.things - task.things:
+        return 0
     shared = len(subject.things & task.things)
     is_anothers = claim.is_own and not is_theirs and turn.speaker not in NOBODY and bool(action.owner)
     return 0 if is_anothers and (overlap < 1 or shared < 2) else overlap + shared / 10 + is_theirs / 2

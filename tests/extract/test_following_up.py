@@ -58,6 +58,14 @@ def test_an_action_that_is_said_anew_is_listed_once_and_keeps_its_history(space)
     assert space.history.of(action.id)[-1].before["owner"] == "Olek"
 
 
+def test_an_action_is_reworded_when_only_its_due_date_had_followed_the_change(space):
+    episode = hold(space, "Olek: [I'll send the quote by Friday].")
+    (action,) = space.memories.of_episode(episode.id)
+    space.memories.put(replace(action, due=action.due.replace(day=16)))
+    follow_up(space, space.episodes.append(episode.id, [NewTurn("Make that Monday.", "Olek", time=action.time)]), USER)
+    assert space.memories.require(action.id).text == "Olek will send the quote by Mon 16 Mar 2026"
+
+
 @pytest.fixture
 def owed(space):
     hold(
