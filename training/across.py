@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from tars.extract.decisions import Decision, decisions_example, is_worth_weighing, said_around
+from tars.extract.decisions import Decision, said_around
 from tars.extract.reading import Reading, read
+from tars.extract.reversals import decisions_example, is_worth_weighing
 from tars.extract.wording import tidy
 from tars.models.catalog import EMBEDDER
 from tars.models.encoder import Encoder

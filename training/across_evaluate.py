@@ -9,8 +9,9 @@ from pathlib import Path
 from tars.config import UserConfig
 from tars.extract.claims import claims_in
 from tars.extract.closing import action_meant
-from tars.extract.decisions import Decision, common_topics, decision_verdict
+from tars.extract.decisions import Decision
 from tars.extract.reading import read
+from tars.extract.reversals import common_topics, decision_verdict
 from tars.extract.wording import tidy
 from tars.memory.records import Memory, Turn
 from tars.models.encoder import Encoder

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from tars.extract.decisions import Decision, common_topics, decision_verdict, said_around
+from tars.extract.decisions import Decision, said_around
 from tars.extract.proposals import Proposal, readable
 from tars.extract.reading import read
+from tars.extract.reversals import common_topics, decision_verdict
 from tars.extract.subjects import topic_terms
 from tars.extract.verdicts import Verdict
 from tars.memory.records import Memory, Turn

@@ -1,11 +1,9 @@
-"""How a meeting's decision stands to an earlier one: it reverses it, says it again, or stands beside it."""
+"""A decision as it is compared with another: its subject, its values, and any sign of a change of mind."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import dropwhile
 from typing import NamedTuple
@@ -14,22 +12,12 @@ import numpy as np
 
 from tars.dates import find_dates
 from tars.extract.clauses import words_with_places
-from tars.extract.heads import Example, predict
 from tars.extract.reading import Reading
 from tars.extract.subjects import topic_terms
-from tars.extract.verdicts import Verdict
 from tars.models.encoder import Vectors, unit
 from tars.recall.terms import fold, is_unspaced, terms
-from tars.text import is_chinese
 
-# A wrong replacement hides a true decision, so what is only likely goes to the review list.
-REVERSES = 0.6
-REPEATS = 0.8
-DOUBT = 0.3
 INTRODUCTION, LEAD = 30, 200  # characters
-# In one meeting, "no, scrap that" needs no word in common with what it scraps.
-NEARBY_TURNS = 15
-COMMON = 4  # decisions in force
 
 _SIGNS = {
     "instead": r"\b(?:instead|after all|rather than|no longer|any ?more|back (?:to|on|in)|again|from now on)\b"
@@ -52,7 +40,6 @@ _RETRACTS = re.compile(
     r"\b(?:(?:scrap|scratch|forget|strike|ignore) (?:that|what i)|take that back|change of plan|on second thoughts?"
     r"|changed my mind)\b(?! (?:we|the|it)\b)|刚才.{0,6}(?:不算|作废)"
 )
-RETRACTED_TURNS = 4
 _REJECTED = re.compile(
     r"\b(?:instead of|rather than|not|no longer|from|off|replac\w+|drop\w*|scrap\w*|forget|cancel\w*|stop\w*|ditch\w*)"
     r" (.+?)(?=[,.;]| (?:to|with|for|and|in|on|at) |$)|(?:不[再用]?|从|取消)(.+?)(?=[，,。 了到改换]|$)"
@@ -154,137 +141,6 @@ def said_around(text: str, start: int, end: int, before: str) -> tuple[str, str]
     """A decision's `spoken` and `lead`, from its place in a turn and the turn before."""
     opening = max(start - INTRODUCTION, 0)
     return text[opening : end + INTRODUCTION // 2], f"{before} {text[:opening]}"[-LEAD:]
-
-
-def common_topics(texts: Sequence[str]) -> set[str]:
-    """Words that many decisions share, such as the product's name, and so do not show two to be on one matter."""
-    counts = Counter(term for text in texts for term in topic_terms(text))
-    return {term for term, count in counts.items() if count >= COMMON}
-
-
-def is_worth_weighing(older: Decision, newer: Decision) -> bool:
-    return bool(older.topics & newer.topics) or _turns_between(older, newer) <= NEARBY_TURNS
-
-
-def decision_verdict(
-    older: Decision, newer: Decision, *, is_previous: bool, common: Set[str] = frozenset()
-) -> tuple[Verdict, float]:
-    """`is_previous` says that the meeting decided nothing between the two, and `common` is from `common_topics`."""
-    if not is_worth_weighing(older, newer):
-        return "add", 0
-    if is_previous and newer.takes_back and _turns_between(older, newer) <= RETRACTED_TURNS and not older.takes_back:
-        return "change", 1
-    odds = predict("decisions", decisions_example(older, newer, is_previous=is_previous))
-    if odds["repeat"] >= REPEATS and _adds_nothing(older, newer):
-        return "repeat", odds["repeat"]
-    chance, gap = odds["reverse"], _turns_between(older, newer)
-    if not (older.topics & newer.topics) - common and not (is_previous and gap <= NEARBY_TURNS):
-        return "add", 0
-    if gap < np.inf and not _shows_change(older, newer):
-        chance /= 2  # a meeting that changes its mind says so; without that, these are two items of one list
-    return "change" if chance >= REVERSES else "doubt" if chance >= DOUBT else "add", chance
-
-
-def decisions_example(older: Decision, newer: Decision, *, is_previous: bool) -> Example:
-    """What the head is shown. It sees how the two differ, and never what they are about, which would not carry over."""
-    shared = {piece for term in older.topics & newer.topics for piece in (term if is_unspaced(term) else [term])}
-    kept = [[word for word in each.words if word.term in shared] for each in (older, newer)]
-    gone, new = ([word for word in each.words if word.term not in shared] for each in (older, newer))
-    per_word = 2 if is_chinese(newer.note.text) else 1
-    gap = _turns_between(older, newer)
-    traits: dict[str, object] = {
-        "shared": min(len(shared) // per_word, 3),
-        "gone": min(-(-len(gone) // per_word), 3),
-        "new": min(-(-len(new) // per_word), 3),
-        "same slot": any(one.after == other.after for one in gone for other in new if one.after != "^"),
-        "opens alike": bool(newer.words) and newer.words[0].term in shared,
-        "ends alike": bool(newer.words) and newer.words[-1].term in shared,
-        "old opening": bool(older.words) and older.words[0].term in shared,
-        "old ending": bool(older.words) and older.words[-1].term in shared,
-        "dates": _compared(older.dates, newer.dates),
-        "figures": _compared(older.figures, newer.figures),
-        "flips": older.is_negative != newer.is_negative,
-        "recalled": gap > 1 and bool(older.topics & newer.lead_topics),
-        "signal": bool({"instead", "changes", "drops"} & set(newer.signs) - set(older.signs)),
-        "place": "far" if gap > NEARBY_TURNS else "next" if gap <= 1 else "previous" if is_previous else "near",
-    }
-    edits = [edit for edit, *_ in SequenceMatcher(None, older.outline, newer.outline).get_opcodes()]
-    is_named = [
-        any(each.note.text[word.start].isupper() for word in words if word.start)
-        for each, words in ((older, gone), (newer, new))
-    ]
-    # Each of these alone suggests a reversal, if the subject is the same.
-    signs_of_it = {
-        "signal": traits["signal"],
-        "flips": traits["flips"],
-        "rejects": bool(newer.rejected & (older.topics - older.rejected)),
-        "value": "differ" in (traits["dates"], traits["figures"]),
-        "swap": edits.count("replace") == 1 and len(edits) <= 3 and "insert" not in edits and len(new) <= 2 * per_word,
-        "name": all(is_named),
-    }
-    subject = (
-        "none"
-        if not shared
-        else "most"
-        if len(new) <= len(kept[1])
-        else "some"
-        if len(new) <= 3 * len(kept[1])
-        else "little"
-    )
-    traits |= {"subject": subject, "shape": " ".join(edits[:4])}
-    strong = [f"{sign} of {subject}" for sign, holds in signs_of_it.items() if holds] or [f"no sign of {subject}"]
-    strong += [f"{len(strong)} signs, {bool(shared)}"]
-    names = [f"{name}={value}" for name, value in traits.items()]
-    signs = [*(f"says {sign}" for sign in newer.signs), *(f"after {sign}" for sign in newer.lead_signs)]
-    cues = [
-        *names,
-        *signs,
-        # Three times over, since regularisation would otherwise hold a strong cue to the weight of a weak one.
-        *(f"{cue} {copy}" for cue in (*strong, *(f"{sign} any={bool(shared)}" for sign in signs)) for copy in range(3)),
-        *(f"{one} & {other}" for at, one in enumerate(names) for other in names[:at]),
-        *(
-            f"{sign} & {name}"
-            for sign in signs
-            for name in (names[0], names[2], f"place={traits['place']}", f"any={bool(shared)}")
-        ),
-        *(f"said {sign}" for sign in older.signs),
-        *(f"{side} after {word.after}" for side, words in (("kept", kept[1]), ("new", new)) for word in words),
-        *(f"chinese & {name}" for name in names if per_word > 1),
-    ]
-    if not len(newer.note.whole):
-        return Example(newer.note.whole, cues)
-    pairs = [(older.words, newer.words), (gone, new), (kept[0], kept[1])]
-    likeness = [older.meaning(one) @ newer.meaning(other) for one, other in pairs]
-    # How much of each sentence's meaning lies in the words that they share.
-    weight = [each.meaning(words) @ each.note.whole for each, words in zip((older, newer), kept, strict=True)]
-    return Example(np.array([older.note.whole @ newer.note.whole, *likeness, *weight], np.float32), cues)
-
-
-def _shows_change(older: Decision, newer: Decision) -> bool:
-    is_said = {"instead", "changes", "drops", "rethinks"} & {
-        *newer.signs,
-        *newer.lead_signs,
-    } or "objects" in newer.lead_signs
-    differs = "differ" in (_compared(older.dates, newer.dates), _compared(older.figures, newer.figures))
-    return bool(is_said) or differs or older.is_negative != newer.is_negative
-
-
-def _adds_nothing(older: Decision, newer: Decision) -> bool:
-    """A reversal that passed for a repeat would be lost, so no word may have been swapped for another."""
-    old, new = ({word.term for word in each.words} for each in (older, newer))
-    swaps = bool(old - new and new - old) and "keeps" not in newer.signs
-    has_news = newer.dates - older.dates or newer.figures - older.figures
-    return not swaps and not has_news and older.is_negative == newer.is_negative
-
-
-def _turns_between(older: Decision, newer: Decision) -> float:
-    return abs(newer.position - older.position) if older.episode and older.episode == newer.episode else np.inf
-
-
-def _compared(old: set[str] | set[object], new: set[str] | set[object]) -> str:
-    if old and new:
-        return "same" if new <= old else "differ"
-    return "dropped" if old else "added" if new else "none"
 
 
 def _signs(text: str) -> list[str]:
