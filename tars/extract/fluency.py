@@ -20,7 +20,7 @@ _FILLER = re.compile(
     r"|i don't know(?=,)|(?:it )?(?:looks|sounds|seems) like(?= we)|for example|pretty much|unfortunately)\b,?"
     r"|, (?:like|well|okay|yeah|right|say|sorry),|\blike(?=,)"
     r"|(?:就是说|就是說|怎么说呢|说实话|說實話|说白了|[嗯呃]+|(?:那[个個]){2,})[，,]?"
-    r"|(?<=[，,])(?:那[个個]|这个|就是)[，,]",
+    r"|(?<=, )say (?=by )|(?<![酒网網])[吧啊呀](?=，)|(?<=[，,])(?:那[个個]|这个|就是)[，,]",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(

@@ -32,7 +32,7 @@ _OTHER = _words(
     together maybe perhaps anyway anywhere somewhere everywhere otherwise however therefore ahead straight first last
     next please thanks thank sorry hello hi bye yes yeah yep yup nope nah okay ok oh ah ooh um uh mm hmm huh mm-hmm
     uh-huh alright right well sure fine good great nice cool lovely better best worse worst bad true wrong able dunno
-    fourth fifth sixth seventh eighth ninth tenth twelfth twentieth kinda sorta
+    kinda sorta
     cause im ive ill dont cant wont didnt doesnt isnt thats theres whats lets youre theyre weve"""
 )
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES | NUMBERS | _OTHER

@@ -109,7 +109,8 @@ def decision_note(words: str) -> str:
         return re.sub(r"^(?:那|就)+(?![个個些边邊里间間是])", "", words).replace("咱们", "我们").replace("咱", "我们")
     words = re.sub(r"^(?:how|what) about (?!we )", "we will go with ", words, flags=re.IGNORECASE)
     words = re.sub(r"^(.{3,40}) it is$", lambda each: f"we will go with {lowered(each[1])}", words)
-    if proposal := PROPOSES.search(words):
+    proposal = PROPOSES.search(words)
+    if proposal and not re.match(r"(?:i|we|you|it|they|the)\b", words[proposal.end() :]):  # which is a false start
         lead = words[: proposal.start()]
         return f"{lead * bool(content_terms(lead))}we will {words[proposal.end() :]}"
     order = re.sub(r"^we (?!have|need|want|agree|think|know)", "", words, flags=re.IGNORECASE)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tars.dates.clock import MONTHS, WEEKDAYS
+from tars.dates.english import ORDINAL_WORD
 from tars.extract.grammar import is_past_tense
 from tars.extract.lexicon import DETERMINERS, FUNCTION_WORDS, NOUN_VERBS, PREPOSITIONS, VAGUE, VAGUE_CHINESE, VERBS
 from tars.recall.terms import fold
@@ -12,7 +13,7 @@ from tars.text import is_chinese
 
 LONGEST = 3  # words
 _TOKEN = re.compile(r"([^\W\d_]+(?:-[^\W\d_]+)*)(['’]\w+)?|\d[\d.,:]*\w*|\S")
-_CALENDAR = {name.lower() for name in (*MONTHS, *WEEKDAYS)}
+_CALENDAR = re.compile(rf"(?:{'|'.join((*MONTHS, *WEEKDAYS))}|{ORDINAL_WORD})s?", re.IGNORECASE)
 # The segmenter's tags for nouns, names of places and firms, verbs used as nouns, and foreign words.
 _NOUN_TAGS = ("n", "ns", "nt", "nz", "vn", "eng")
 
@@ -56,7 +57,7 @@ def _in_english(text: str) -> Iterator[Phrase]:
 def _names_something(token: re.Match[str], previous: str, *, is_first: bool) -> bool:
     word = (token[1] or "").lower()
     is_short = len(word) < 3 and not (len(word) == 2 and token[1].isupper())
-    if is_short or word in FUNCTION_WORDS or word.removesuffix("s") in _CALENDAR or token[2] in ("'t", "’t"):
+    if is_short or word in FUNCTION_WORDS or _CALENDAR.fullmatch(word) or token[2] in ("'t", "’t"):
         return False
     stems = {word, word.removesuffix("s"), word.removesuffix("es")}
     if word.endswith("ly") and word not in ("family", "supply", "assembly", "monthly", "weekly"):

@@ -34,10 +34,10 @@ _REFUSAL = re.compile(r"\W*(?:no|nope|nah|not|never|absolutely not|we can't)\b|.
 _LEANS_BACK = re.compile(r"(?:it|its|they|that|this|these|those|he|she|which|no|not|or|same)\b|[他她它这那這]", re.I)
 _PERSONAL = re.compile(r"\b(?:i|my|me)\b|我(?![们們])", re.IGNORECASE)
 _HOUSEKEEPING = re.compile(
-    r"\b(?:your?|thanks?|welcome|sorry|hello|everyone|everybody|slides?|agenda|meetings?|presentation)\b|[你您谢謝]|大家",
+    r"\b(?:your?|thanks?|welcome|sorry|hello|everyone|everybody|slides?|agenda|meetings?|presentation)\b|[你您谢謝]|大家|下一[个個项項页頁]",
     re.I,
 )
-_NO_OPENING = AUXILIARIES | {"like", "what", "how", "why", "depends"}
+_NO_OPENING = AUXILIARIES | {"like", "what", "who", "how", "why", "depends"}
 _COUNTED: dict[Kind, tuple[str, str]] = {
     "decision": ("decision", "项决定"),
     "action": ("action", "项待办"),

@@ -88,7 +88,7 @@ def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool) ->
     for start, end, period in reversed(find_dates(text, said, lean)):
         words, before, after = text[start:end], text[:start], text[end:]
         is_weekday = words.capitalize() in WEEKDAYS or re.fullmatch(
-            r"(?:[周週]|星期|[礼禮]拜).|the \S+(?:th|st|nd|rd)(?: of \w+)?|.{1,3}[号號]", words
+            r"(?:[周週]|星期|[礼禮]拜).|the (?:twenty |thirty )?\S+(?:th|st|nd|rd)(?: of \w+)?|.{1,3}[号號]", words
         )
         if not (_RELATIVE.search(words) or (weekdays and is_weekday)) or after.startswith(("'s", "’s")):
             continue
