@@ -21,6 +21,7 @@ from tars.errors import InputError
 from tars.extract.personal import SOURCE as LOCAL
 from tars.importers.headings import seconds_of
 from tars.memory import correcting
+from tars.memory.episodes import NewTurn
 from tars.memory.records import Episode, Memory, Turn
 from tars.memory.space import Space
 from tars.speech.transcriber import lazy_transcriber
@@ -89,6 +90,14 @@ def correct(companion: Companion, turn: str, *, text: str | None = None, speaker
             found = correcting.reword(space, found.id, text, reader=LOCAL)
     _read_again(companion, found.episode)
     return found
+
+
+def add_note(tars: Tars, companion: Companion, meeting: str, text: str) -> Turn:
+    """A memo at the meeting's end, so that it is read as any other: "by Friday" counts from the meeting's day."""
+    episodes = companion.space.episodes
+    episode = _episode(companion.space, meeting)
+    time = next((turn.time for turn in episodes.last_turns(episode.id, 1)), episode.time)
+    return episodes.append(episode.id, [NewTurn(text, tars.config.user.speaker, time=time, is_memo=True)])[0]
 
 
 def has_audio(companion: Companion, meeting: str) -> bool:

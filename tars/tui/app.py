@@ -50,6 +50,11 @@ class TarsApp(App[None]):
                 title = f"{action.topic}: {action.name}"
                 yield SystemCommand(title, f"{action.help} · {action.key_name}", partial(self.main.do, action.name))
 
+    def action_help(self) -> None:
+        from tars.tui.frame.help import help_for, help_for_chat
+
+        self.push_screen(help_for_chat() if self.screen is self.main else help_for(self.screen))
+
     async def action_quit(self) -> None:
         self.main.action_quit()
 

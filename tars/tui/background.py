@@ -2,10 +2,11 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import ParamSpec, TypeVar
+from functools import partial, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from textual.message import Message
 from textual.widget import Widget
@@ -15,6 +16,7 @@ from tars.report import Reporter
 
 P = ParamSpec("P")
 T = TypeVar("T")
+W = TypeVar("W", bound=Widget)
 
 SECONDS_FOR_A_FRAME = 0.1
 
@@ -32,13 +34,37 @@ def in_thread(work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> 
     def run() -> None:
         try:
             future.set_result(work(*arguments, **options))
-        except TarsError as error:
-            future.set_exception(error)
-        except Exception as error:  # a fault in one task must not take down a recording or a draft
-            future.set_exception(TarsError(f"That failed with {type(error).__name__}: {error}."))
+        except Exception as error:
+            future.set_exception(_explained(error))
 
     threading.Thread(target=run, name="screen-work", daemon=True).start()
     return asyncio.wrap_future(future)
+
+
+def attempt(
+    group: str = "default",
+) -> Callable[[Callable[Concatenate[W, P], Awaitable[None]]], Callable[Concatenate[W, P], None]]:
+    """Makes an async method start a worker, which may wait for threads and dialogs. A failure becomes a toast."""
+
+    def decorate(method: Callable[Concatenate[W, P], Awaitable[None]]) -> Callable[Concatenate[W, P], None]:
+        async def guarded(widget: W, /, *arguments: P.args, **options: P.kwargs) -> None:
+            try:
+                await method(widget, *arguments, **options)
+            except Exception as error:
+                widget.notify(str(_explained(error)), severity="error", timeout=10)
+
+        @wraps(method)
+        def start(widget: W, /, *arguments: P.args, **options: P.kwargs) -> None:
+            widget.run_worker(cast(Any, partial(guarded, widget, *arguments, **options)), group=group)
+
+        return start
+
+    return decorate
+
+
+def _explained(error: Exception) -> TarsError:
+    """A fault in one task must not take down a recording or a draft."""
+    return error if isinstance(error, TarsError) else TarsError(f"That failed with {type(error).__name__}: {error}.")
 
 
 @dataclass

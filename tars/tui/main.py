@@ -16,15 +16,14 @@ from tars.errors import InputError, TarsError
 from tars.personas import Persona, persona_names
 from tars.tui import startup
 from tars.tui.actions import ACTIONS, Completion, bindings, complete, read_command
-from tars.tui.background import Progressed, Warned, after_paint, in_thread
+from tars.tui.background import Progressed, Warned, after_paint, attempt, in_thread
 from tars.tui.chat.composer import Composer
 from tars.tui.desk import Desk
 from tars.tui.frame.header import Header
-from tars.tui.frame.help import HelpScreen
 from tars.tui.frame.personas import PersonaList
 from tars.tui.frame.status import StatusLine
 from tars.tui.memory.screen import MemoryScreen
-from tars.tui.messages import ActivityChanged, Refused, Submitted
+from tars.tui.messages import ActivityChanged, Refused, Submitted, Written
 from tars.tui.seat import DEMO, DemoSeat, Seat
 
 WIDE = 120  # columns
@@ -122,8 +121,33 @@ class MainScreen(Screen[None]):
         else:
             raise InputError(f"There is no theme {name!r}: {ACTIONS['theme'].key_name} lists them.")
 
-    def action_help(self) -> None:
-        self.app.push_screen(HelpScreen())
+    async def action_help(self) -> None:
+        await self.app.run_action("help")
+
+    def action_meetings(self) -> None:
+        from tars.tui.meetings.listing import MeetingsPage
+
+        self.app.push_screen(MeetingsPage(self.desk.seat))
+
+    def action_devices(self) -> None:
+        from tars.tui.live.devices import DevicesDialog
+
+        self.app.push_screen(DevicesDialog(self._tars))
+
+    @attempt()
+    async def action_export(self, place: str = "") -> None:
+        """The meeting while it is in view, else the chat."""
+        from tars.tui.exporting import copy_notes, export_to_file
+
+        desk = self.desk
+        episode_id = desk.live.episode_id if desk.live.display else await in_thread(desk.seat.chat_id)
+        if not episode_id:
+            self._composer.hint("There is nothing to export yet. /meetings has the earlier meetings.")
+        elif place:
+            self.notify(await export_to_file(self, desk.seat, episode_id, place))
+        else:
+            await copy_notes(self, desk.seat, episode_id)
+            self.notify("Copied as Markdown. /export FILE writes a file.")
 
     def action_page(self, direction: int) -> None:
         self.desk.chat.page(direction)
@@ -165,13 +189,17 @@ class MainScreen(Screen[None]):
         self._status.show_desk(self.desk.seat, self.desk.memory_count)
         if isinstance(screen := self.app.screen, MemoryScreen) and event.seat is self.desk.seat:
             screen.search()
+        if event.seat is self.desk.seat:
+            for page in self.app.screen_stack[1:]:
+                page.post_message(Written())
 
     @on(ActivityChanged)
     def _redraw(self) -> None:
         if self._is_quitting and not self._recording():
             self.app.exit()
         seat = self.desk.seat
-        self.query_one(Header).show(seat, [desk.seat.persona.title for desk in self._recording()])
+        recording = [desk.seat.persona.title for desk in self._recording() if desk.live.activity != "paused"]
+        self.query_one(Header).show(seat, recording)
         activities = {key: desk.activity for key, desk in self._desks.items()}
         self.query_one(PersonaList).show(self._personas, seat.key, activities)
         self._composer.address(seat.persona)

@@ -9,6 +9,10 @@ class ActivityChanged(Message):
     """A reply or a meeting has begun or ended, so other actions apply."""
 
 
+class Written(Message, bubble=False):
+    """Something in the memory of the persona in view has changed. Each open screen is sent one."""
+
+
 @dataclass
 class Refused(Message):
     """What was typed could not be taken, and goes back into the prompt."""

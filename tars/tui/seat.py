@@ -43,6 +43,9 @@ class Seat:
     def companion(self) -> "Companion":
         return self.tars.open(self.persona.name)
 
+    def chat_id(self) -> str | None:
+        return next((turn.episode for turn, _ in self.companion().chat().history(1)), None)
+
     def changes(self) -> Changes:
         """The first call opens the persona. Each later one waits until something is written, by any process."""
         from tars.memory.feed import Feed

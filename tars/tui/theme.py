@@ -1,10 +1,12 @@
 """The default theme, and how text and each kind of note are styled."""
 
+from collections.abc import Sequence
+
 from textual.content import Content
 from textual.theme import Theme
 
 from tars.dates import spoken_date
-from tars.memory.records import Memory
+from tars.memory.records import Memory, Span, Turn
 from tars.text import one_line, printable
 
 TARS_DARK = Theme(
@@ -42,6 +44,7 @@ _KINDS = {
     "blocker": "$text-error",
     "preference": "$text-accent",
 }
+_VOICES = ("$text-secondary", "$text-accent", "$text-success", "$text-warning")
 
 
 def literal(text: str, style: str = "") -> Content:
@@ -61,6 +64,19 @@ def note_text(memory: Memory) -> Content:
 
 def note_line(memory: Memory) -> Content:
     return Content.assemble(kind_label(memory.kind), " ", note_text(memory))
+
+
+def spoken(turn: Turn, marked: Sequence[Span] = ()) -> Content:
+    """Who said what, with some spans lit. Each speaker keeps a colour."""
+    words = literal(turn.visible.replace("\n", " "), "italic" if turn.is_memo else "" if turn.speaker else MUTED)
+    for span in marked:
+        if span.turn == turn.id and turn.visible == turn.text:  # a span counts characters of the whole text
+            words = words.stylize("$text-primary on $primary 15%", span.start, span.end)
+    if turn.is_memo:
+        return literal("✎ ", "$text-primary") + words
+    if turn.speaker in ("", "Speaker"):
+        return words
+    return literal(f"{turn.speaker} ", f"bold {_VOICES[sum(turn.speaker.encode()) % len(_VOICES)]}") + words
 
 
 def lines(rows: list[Content]) -> Content:

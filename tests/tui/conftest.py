@@ -7,6 +7,7 @@ import pytest
 from textual import events
 
 from tars.tui.app import TarsApp
+from tars.tui.dialogs import AskText
 
 NO_SERVER = "[server]\nenabled = false\n"
 
@@ -31,6 +32,13 @@ class User:
         await self.paste(text)
         await self.press("enter")
 
+    async def answer(self, text):
+        """Type into a dialog, once it is there."""
+        await self.until(lambda: isinstance(self.app.screen, AskText) and self.app.focused)
+        await self.paste(text)
+        await self.until(lambda: text in self.app.focused.text)
+        await self.press("enter")
+
     async def ask(self, text):
         await self.say(text)
         await self.until(lambda: not self.app.main.desk.chat.is_replying)
@@ -42,7 +50,7 @@ class User:
         await self.until(lambda: text not in self.screen)
 
     async def until(self, condition):
-        for _ in range(1200):
+        for _ in range(800):
             if condition():
                 return
             await asyncio.sleep(0.05)

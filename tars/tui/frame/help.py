@@ -1,15 +1,13 @@
-"""The keys and commands, from the table of actions."""
+"""The keys and commands: those of the chat from the table of actions, and any other screen's from its bindings."""
 
-from typing import ClassVar
+from itertools import groupby
+from typing import Any
 
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
-from textual.widgets import Static
+from textual.screen import Screen
 
 from tars.tui.actions import ACTIONS
+from tars.tui.dialogs import Notice
 from tars.tui.theme import KEY, MUTED, lines, literal
 
 _OTHER_KEYS = [
@@ -21,13 +19,22 @@ _OTHER_KEYS = [
 ]
 
 
-class HelpScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,f1,q", "dismiss", "Close", id="help.close")]
+def help_for_chat() -> Notice:
+    rows = [_row(*each) for each in _OTHER_KEYS]
+    for topic, actions in groupby(ACTIONS.values(), lambda action: action.topic):
+        rows += [Content(), literal(topic, "bold"), *(_row(each.usage, each.key_name, each.help) for each in actions)]
+    return Notice("Commands and keys", lines(rows))
 
-    def compose(self) -> ComposeResult:
-        rows = [*((action.usage, action.key_name, action.help) for action in ACTIONS.values()), *_OTHER_KEYS]
-        table = [Content.assemble(literal(f"{usage:17}", KEY), (f"{key:9}", MUTED), what) for usage, key, what in rows]
-        with VerticalScroll(classes="dialog") as dialog:
-            dialog.border_title = "Commands and keys"
-            dialog.border_subtitle = "Esc closes"
-            yield Static(lines(table))
+
+def help_for(screen: Screen[Any]) -> Notice:
+    """TARS's own bindings have ids, and Textual's, such as the arrows, need no telling."""
+    bindings = {each.binding.id: each.binding for each in screen.active_bindings.values() if each.binding.id}
+    rows = [
+        literal(f"{screen.app.get_key_display(each):9}", KEY) + literal(each.tooltip or each.description)
+        for each in bindings.values()
+    ]
+    return Notice("Keys", lines([*rows, literal("Tab      ", KEY) + literal("Go to the next pane")]))
+
+
+def _row(usage: str, key: str, what: str) -> Content:
+    return Content.assemble(literal(f"{usage:17}", KEY), (f"{key:9}", MUTED), what)

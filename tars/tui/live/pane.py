@@ -1,5 +1,6 @@
-"""A persona's meeting as it happens: the meter, the transcript and the notes."""
+"""A persona's meeting as it happens: the meter, the transcript, the notes and what earlier meetings said."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -8,19 +9,22 @@ from textual import on, work
 from textual.containers import Container, Vertical
 from textual.message import Message
 
-from tars.capture.events import Done, Event, Level, Listening, Trouble
+from tars.capture.events import Done, Event, Level, Listening, Preview, Trouble
 from tars.errors import TarsError
-from tars.memory.records import Memory, Turn
-from tars.text import one_line
-from tars.tui.background import in_thread
+from tars.tui.actions import ACTIONS
+from tars.tui.background import attempt, in_thread
 from tars.tui.live.meter import Meter
-from tars.tui.live.rows import ROWS_SHOWN, Row, Rows
+from tars.tui.live.reading import read_board, read_related
+from tars.tui.live.rows import Rows
 from tars.tui.messages import ActivityChanged, Refused
 from tars.tui.seat import Seat
-from tars.tui.theme import MUTED, clock, kind_label, literal, note_text
+from tars.tui.theme import literal
 
 if TYPE_CHECKING:
     from tars.capture.session import Capture
+
+SECONDS_BETWEEN_SEARCHES = 10  # for related notes
+STATES = {"listening": ("● Recording", "bold $text-error"), "paused": ("‖ Paused", "bold $text-warning")}
 
 
 class LivePane(Vertical):
@@ -31,17 +35,31 @@ class LivePane(Vertical):
     def __init__(self, seat: Seat) -> None:
         super().__init__()
         self.display = False
-        self.activity = ""  # "listening", "finishing" or nothing
+        self.activity = ""  # "listening", "paused", "finishing" or nothing
         self._seat = seat
         self._capture: Capture | None = None
         self._meter = Meter()
         self._transcript = Rows("Transcript", "transcript")
         self._notes = Rows("Notes", "notes")
+        self._related = Rows("From earlier meetings", "notes related")
+        self._searched_at = 0.0
+
+    @property
+    def episode_id(self) -> str | None:
+        return self._capture.episode.id if self._capture and self._capture.episode else None
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "listen":  # a real meeting would be thrown away with the demo
             return not self.activity and not self._seat.is_demo
-        return self.activity == "listening" if action == "stop" else self._capture is not None
+        if action == "pause":
+            return self.activity == "listening" and self._capture is not None and not self._seat.is_demo
+        if action == "resume":
+            return self.activity == "paused"
+        if action in ("stop", "memo"):
+            return self.activity in STATES
+        if action in ("notes", "missed", "done"):
+            return self.episode_id is not None
+        return self._capture is not None
 
     def action_listen(self, title: str = "") -> None:
         def start() -> "Capture":
@@ -63,10 +81,54 @@ class LivePane(Vertical):
         self._set_activity("finishing")
         if self._capture:
             self._capture.stop()
-        self._draw_meter()
+
+    def action_pause(self) -> None:
+        if self._capture:
+            self._capture.pause()
+            self._set_activity("paused")
+
+    def action_resume(self) -> None:
+        if self._capture:
+            self._capture.resume()
+            self._set_activity("listening")
+
+    async def action_memo(self, text: str = "") -> None:
+        if not text:
+            self.post_message(Refused("/memo ", "Type the memo, and it goes into the notes."))
+        elif self._capture:
+            await in_thread(self._capture.memo, text)
+        else:
+            raise TarsError("The meeting is still starting: send the memo again in a moment.")
+
+    @attempt()
+    async def action_missed(self) -> None:
+        from tars.tools.catching_up import what_was_missed
+        from tars.tui.dialogs import Notice
+
+        if episode_id := self.episode_id:
+            seat = self._seat
+            missed = await in_thread(
+                lambda: what_was_missed(seat.companion().space, episode_id, user=seat.tars.config.user)
+            )
+            self.app.push_screen(Notice("What you missed", missed))
+
+    @attempt()
+    async def action_done(self) -> None:
+        from tars.tui.meetings.closing import settle_closings
+
+        await settle_closings(self, self._seat)
+
+    def action_notes(self) -> None:
+        from tars.tui.meetings.meeting import MeetingPage
+
+        if self.episode_id:
+            self.app.push_screen(MeetingPage(self._seat, self.episode_id))
 
     def action_live(self) -> None:
         self._set_shown(not self.display)
+
+    def on_click(self) -> None:
+        self.action_notes()
 
     def abandon(self) -> None:
         """Stop at once, and leave what is not yet text in the spool. This blocks for a moment."""
@@ -74,26 +136,30 @@ class LivePane(Vertical):
             self._capture.close()
 
     async def reload(self) -> None:
-        if not (capture := self._capture) or not (episode := capture.episode):
+        if not (episode_id := self.episode_id):
             return
+        board = await in_thread(read_board, self._seat, episode_id)
+        self.border_title = literal(board.title)
+        self._notes.border_title = f" Notes · {len(board.notes)} " if board.notes else " Notes "
+        await self._transcript.show(board.turns)
+        await self._notes.show(board.notes)
+        if self.activity and board.turns and time.monotonic() > self._searched_at + SECONDS_BETWEEN_SEARCHES:
+            self._searched_at = time.monotonic()
+            self._find_related(episode_id)
 
-        def read() -> tuple[list[Turn], list[Memory]]:
-            space = self._seat.companion().space
-            return space.episodes.last_turns(episode.id, ROWS_SHOWN), space.memories.of_episode(episode.id)
-
-        turns, memories = await in_thread(read)
-        notes = [each for each in memories if each.status == "active"]
-        self.border_title = literal(episode.title)
-        self._notes.border_title = f" Notes · {len(notes)} " if notes else " Notes "
-        await self._transcript.show({turn.id: _spoken(turn) for turn in turns if turn.visible})
-        await self._notes.show({note.id: (kind_label(note.kind), note_text(note)) for note in notes})
+    @attempt()
+    async def _find_related(self, episode_id: str) -> None:
+        related = await in_thread(read_related, self._seat, episode_id)
+        await self._related.show(related)
+        self._related.display = bool(related)
 
     def _begin(self, start: Callable[[], "Capture"]) -> None:
         self._capture = None
-        self.border_title = "Meeting"
+        self.border_title, self.border_subtitle = "Meeting", ""
         self._transcript.wait("Loading the speech model. The sound is kept meanwhile.")
         self._notes.wait("Decisions and actions appear here as they are found.")
-        self._meter.show(literal("○ Starting", MUTED), 0, 0)
+        self._related.display = False
+        self._meter.reset()
         self._set_activity("listening")
         self._set_shown(True)
         self._start(start)
@@ -101,7 +167,7 @@ class LivePane(Vertical):
     @work
     async def _start(self, start: Callable[[], "Capture"]) -> None:
         if not self.children:  # not before it is needed, for the first paint's sake
-            await self.mount(self._meter, Container(self._transcript, self._notes))
+            await self.mount(self._meter, Container(self._transcript, Vertical(self._notes, self._related)))
         await self._transcript.show({})
         await self._notes.show({})
         try:
@@ -120,11 +186,14 @@ class LivePane(Vertical):
     def _show_event(self, message: Captured) -> None:
         message.stop()
         match message.event:
-            case Level(loudness=loudness):
-                self._meter.hear(loudness)
+            case Level(channel, loudness):
+                self._meter.hear(channel, loudness)
+            case Preview(channel, text):
+                self._transcript.preview(channel, text)
             case Listening():
                 self._transcript.wait("Waiting for someone to speak.")
-            case Trouble(message=trouble):
+                self.post_message(ActivityChanged())
+            case Trouble(trouble):
                 self.notify(trouble, severity="warning", timeout=10)
             case Done() as done:
                 self._end(done)
@@ -132,32 +201,31 @@ class LivePane(Vertical):
 
     def _end(self, done: Done) -> None:
         self._set_activity("")
-        if done.problem:
-            self.post_message(Refused("", done.problem))
+        again = f"{ACTIONS['listen'].key_name} starts the next"
+        if done.problem or done.reason:
+            self.post_message(Refused("", done.problem or f"{done.reason} {again}."))
         if not done.episode:
             self._set_shown(False)
         self._transcript.wait("Nothing was transcribed.")
+        self._transcript.end_previews()
         self._notes.wait("Nothing was noted.")
-        self._meter.show_end(self._capture.elapsed if self._capture else 0, "ask about it below · F3 hides this")
+        self._meter.show_end(
+            self._capture.elapsed if self._capture else 0, f"{ACTIONS['notes'].key_name} reviews the notes"
+        )
+        self.border_subtitle = f"{ACTIONS['live'].key_name} hides this{f' · {again}' * (not self._seat.is_demo)}"
 
     def _draw_meter(self) -> None:
         if self._capture and self.activity:
-            state = "● Playing" if self._seat.is_demo else "● Recording"
-            label = literal(state, "bold $text-error") if self.activity == "listening" else literal("○ Finishing")
-            self._meter.show(label, self._capture.elapsed, self._capture.lag)
+            state, style = STATES.get(self.activity, ("○ Finishing", ""))
+            state = state.replace("Recording", "Playing") if self._seat.is_demo else state
+            self._meter.show(literal(state, style), self._capture.elapsed, self._capture.lag)
 
     def _set_activity(self, activity: str) -> None:
         self.activity = activity
         self.set_class(activity == "listening", "-recording")
+        self._draw_meter()
         self.post_message(ActivityChanged())
 
     def _set_shown(self, is_shown: bool) -> None:
         self.display = is_shown
         self.query_ancestor("Desk").set_class(is_shown, "-live")
-
-
-def _spoken(turn: Turn) -> Row:
-    from tars.speech.dictation import UNKNOWN_SPEAKER
-
-    speaker = "" if turn.speaker in ("", UNKNOWN_SPEAKER) else f"{turn.speaker} "
-    return literal(clock(turn.start or 0), MUTED), literal(speaker, "bold") + literal(one_line(turn.visible))

@@ -2,9 +2,11 @@
 
 from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
 from textual.content import Content
+from textual.widget import Widget
 from textual.widgets import Static
 
-from tars.tui.theme import literal
+from tars.tui.chat.view import Line
+from tars.tui.theme import lines, literal
 
 ROWS_SHOWN = 60
 
@@ -17,7 +19,9 @@ class Rows(VerticalScroll, can_focus=False):
     def __init__(self, title: str, classes: str) -> None:
         self._empty = Static(classes="empty")
         # It is at least as tall as the pane, since an anchor would pull a short list to the bottom.
-        self._list = VerticalGroup(self._empty)
+        self._preview = Line("preview")
+        self._previews: dict[str, str] = {}
+        self._list = VerticalGroup(self._empty, self._preview)
         super().__init__(self._list, classes=classes)
         self.border_title = f" {title} "
         self._rows: dict[tuple[str, str], HorizontalGroup] = {}
@@ -28,10 +32,19 @@ class Rows(VerticalScroll, can_focus=False):
     def wait(self, text: str) -> None:
         self._empty.update(literal(text))
 
+    def preview(self, channel: str, text: str) -> None:
+        """Words that are still being spoken, under the rows."""
+        self._previews[channel] = text
+        self._preview.say(lines([literal(f"{each} …") for each in self._previews.values() if each]))
+
+    def end_previews(self) -> None:
+        for channel in self._previews:
+            self.preview(channel, "")
+
     async def show(self, rows: dict[str, Row]) -> None:
         wanted = {(id, row[0].plain + row[1].plain): row for id, row in list(rows.items())[-ROWS_SHOWN:]}
         await self._list.remove_children([self._rows.pop(key) for key in self._rows.keys() - wanted.keys()])
-        following = None
+        following: Widget = self._preview
         for key, (label, text) in reversed(wanted.items()):
             if key not in self._rows:
                 self._rows[key] = HorizontalGroup(Static(label, classes="label"), Static(text, classes="text"))

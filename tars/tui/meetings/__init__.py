@@ -1,0 +1,1 @@
+"""Meetings that were heard or imported: their list, and each with its notes beside its transcript."""

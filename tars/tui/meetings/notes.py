@@ -1,0 +1,86 @@
+"""A meeting's notes, and going over them: keep, fix, add and drop."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from msgspec.structs import replace
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from tars.app.meetings import add_note
+from tars.memory.records import KINDS, Memory
+from tars.tools.specs import NONE, Revise
+from tars.tui.background import attempt, in_thread
+from tars.tui.dialogs import AskText
+from tars.tui.page import Page, Records
+from tars.tui.theme import MUTED, kind_label, literal, note_text
+
+FIRST = ("decision", "action", "question", "blocker")
+ORDER = (*FIRST, *(kind for kind in KINDS if kind not in FIRST))
+
+
+class Notes(Records[Memory]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("k", "keep", "Keep", tooltip="It is right: on to the next", id="notes.keep"),
+        Binding("e", "fix", "Fix", tooltip="Reword it", id="notes.fix"),
+        Binding("a", "add", "Add", tooltip="Add a note that was missed", id="notes.add"),
+        Binding("delete,d", "drop", "Drop", key_display="d", tooltip="It is no note", id="notes.drop"),
+        Binding("o", "change('owner')", "Change an action's owner", show=False, id="notes.owner"),
+        Binding("w", "change('due')", "Change when an action is due", show=False, id="notes.due"),
+    ]
+
+    def __init__(self, page: Page, episode_id: str) -> None:
+        super().__init__(_row, "Notes")
+        self._page = page
+        self._episode_id = episode_id
+
+    def show_notes(self, notes: Sequence[Memory]) -> None:
+        """One that was changed within the meeting shows only in its final form."""
+        own = {note.id for note in notes}
+        standing = [note for note in notes if note.status != "archived" and note.superseded_by not in own]
+        self.show(sorted(standing, key=lambda note: ORDER.index(note.kind)))
+        self.border_title = f" Notes · {len(standing) or 'none'} "
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "change":
+            return bool(self.chosen and self.chosen.kind == "action")
+        return bool(self.chosen) or action not in ("keep", "fix", "drop")
+
+    @attempt()
+    async def action_keep(self) -> None:
+        if note := self.chosen:
+            self.action_cursor_down()
+            if note.status == "active":
+                await self._page.revise(Revise(note.id, status="confirmed"))
+
+    @attempt()
+    async def action_fix(self) -> None:
+        if (note := self.chosen) and (text := await self.app.push_screen_wait(AskText("Fix the note", note.text))):
+            await self._page.revise(Revise(note.id, text=text))
+
+    @attempt()
+    async def action_change(self, field: str) -> None:
+        if note := self.chosen:
+            asked = AskText("Owner", note.owner or "") if field == "owner" else AskText("Due", str(note.due or ""))
+            if (answer := await self.app.push_screen_wait(asked)) is not None:
+                await self._page.revise(replace(Revise(note.id), **{field: answer or NONE}))
+
+    @attempt()
+    async def action_add(self) -> None:
+        about = "Such as “Ana will send the quote by Friday” or “Decision: we launch in May”."
+        if text := await self.app.push_screen_wait(AskText("Add a note", about=about)):
+            seat = self._page.seat
+            await in_thread(lambda: add_note(seat.tars, seat.companion(), self._episode_id, text))
+
+    @attempt()
+    async def action_drop(self) -> None:
+        """Archived, since forgetting it would also take its words out of the transcript."""
+        if note := self.chosen:
+            await self._page.revise(Revise(note.id, status="archived"))
+            self._page.offer_undo("Dropped", lambda: self._page.tools.revise(Revise(note.id, status="active")))
+
+
+def _row(note: Memory) -> Content:
+    state = {"done": " · done", "superseded": " · since replaced"}.get(note.status, "")
+    kept = literal(" ✓" if note.confirmations else "", "$text-success")
+    return Content.assemble(kind_label(note.kind), " ", note_text(note), literal(state, MUTED), kept)
