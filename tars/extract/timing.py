@@ -28,6 +28,8 @@ _HAS_PREPOSITION = re.compile(
 _OWN_PREPOSITION = re.compile(r"(?:in|during|since|until|by|early|late|mid)[ -](?=\d{4}|[A-Za-z]+$)", re.I)
 
 
+# After a day these add nothing, though alone they would mean today or a whole month.
+_SAYS_NO_MORE = re.compile(r"(?<=[一二三四五六日天号號])下班|(?:(?<=th)|(?<=[123][snr][td])) of this month")
 # A deadline that names no day, and how many days off it is.
 _IMPLIED = {
     r"\b(?:first thing|in the morning|by morning|overnight)\b": 1,
@@ -64,7 +66,7 @@ def due_date(text: str, said: date) -> date | None:
     """The last deadline named, since people correct themselves. "Next week" is due on its Friday,
     and a weekend on its Saturday.
     """
-    text = re.sub(r"(?<=[一二三四五六日天号號])下班", "", text)  # which alone means today
+    text = _SAYS_NO_MORE.sub("", text)
     periods = [mention.period for mention in find_dates(text, said, "future") if mention.period.last >= said]
     if not periods:
         return None
@@ -85,6 +87,7 @@ def implied_due_date(text: str, said: date) -> date | None:
 
 def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool) -> str:
     """Rewrites "yesterday" and its like. A bare weekday only if asked to: in a fact it tends to mean every week."""
+    text = _SAYS_NO_MORE.sub("", text)
     for start, end, period in reversed(find_dates(text, said, lean)):
         words, before, after = text[start:end], text[:start], text[end:]
         is_weekday = words.capitalize() in WEEKDAYS or re.fullmatch(
@@ -103,7 +106,8 @@ def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool) ->
             preposition, name = _in_english(period)
             if part := re.match(r" (morning|afternoon|evening|night)\b", after, re.IGNORECASE):
                 name, after = f"the {part[1]} of {name}", after[part.end() :]
-            text = before + (name if _HAS_PREPOSITION.search(before) else f"{preposition} {name}") + after
+            opens = not before and preposition == "in" and after.startswith((" we ", ", "))
+            text = before + (name if _HAS_PREPOSITION.search(before) and not opens else f"{preposition} {name}") + after
     return text
 
 

@@ -51,6 +51,12 @@ def note(*lines):
             "Speaker 2",
             10,
         ),
+        (
+            ["Ana: [[A1|I'll pay the rent by the twentieth of this month.]]"],
+            "Ana will pay the rent by Friday 20 March 2026.",
+            "Ana",
+            20,
+        ),
         (["Others: [[A1|I'll ring the bank.]]"], "Ring the bank.", None, None),
         (["小雷: [[A1|海报我来做 周五给你]]", "阿芳: 好"], "海报由小雷来做，2026年3月13日给阿芳。", "小雷", 13),
         (
