@@ -12,9 +12,10 @@ run: .venv/installed
 	@scripts/system-packages run
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/tars; else $(BIN)/tars demo; fi
 
+# Many tests wait for sound in real time, so there are more workers than a small machine has cores.
 test: lint
 	@scripts/system-packages test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

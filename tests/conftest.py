@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import subprocess
 import sys
 
@@ -14,6 +15,9 @@ from tars.memory.space import Space
 from tars.models import shelf
 from tars.report import Reporter
 from tests.provider import Provider
+
+# Workers share the cores, and threads that spin while they wait would slow them all.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

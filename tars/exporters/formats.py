@@ -13,13 +13,7 @@ from tars.tools.shapes import record_json
 
 
 def _json(space: Space, episode: Episode) -> str:
-    """As `show` gives it, with what it takes to import it again."""
-    shown = record_json(space, episode)
-    shown |= {"is_titled": episode.is_titled, "topics": episode.topics}
-    turns = {turn.id: turn for turn in space.episodes.turns(episode.id)}
-    for each in shown["turns"]:
-        each |= {"is_memo": turns[each["id"]].is_memo, "edited": turns[each["id"]].edited}
-    return msgspec.json.format(msgspec.json.encode(shown)).decode() + "\n"
+    return msgspec.json.format(msgspec.json.encode(record_json(space, episode))).decode() + "\n"
 
 
 WRITERS: dict[str, Callable[[Space, Episode], str]] = {"md": markdown, "json": _json, "vtt": vtt, "srt": srt}

@@ -1,6 +1,6 @@
 """Forgetting a memory, a turn, an episode or any other record, and undoing that."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -51,12 +51,11 @@ class Forgetting:
     def forget_turns(self, turns: Sequence[Turn], *, by: str) -> None:
         with self._ledger.transaction():
             self._veils.draw(by, "forgotten", [Span(turn.id, 0, len(turn.text)) for turn in turns])
-            # A memory goes with the words it was first drawn from; one that they only repeated stays.
-            gone = {turn.id for turn in turns}
+            gone = {turn.id: turn for turn in turns}
             drawn = [
                 memory
                 for memory in self._memories.drawn_from(gone)
-                if memory.status != "forgotten" and any(span.turn in gone for span in memory.evidence[:1])
+                if memory.status != "forgotten" and _is_worded_from(memory, gone)
             ]
             for memory in drawn:
                 self._hide(memory, by=by)
@@ -119,6 +118,14 @@ class Forgetting:
     def _hide(self, memory: Memory, by: str) -> None:
         before = memory.status_before or memory.status
         self._memories.put(replace(memory, status="forgotten", forgotten_by=by, status_before=before))
+
+
+def _is_worded_from(memory: Memory, turns: Mapping[str, Turn]) -> bool:
+    """From its first turn, or in a meeting from any turn of that meeting. The others only repeated it."""
+    cited = [turns[id] for id in memory.evidence_turns if id in turns]
+    return any(
+        turn.id == memory.evidence[0].turn or (turn.role is None and turn.episode == memory.episode) for turn in cited
+    )
 
 
 def _causes(record: Memory | Turn | Episode) -> list[str]:

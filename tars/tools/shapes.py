@@ -67,6 +67,8 @@ def turn_json(turn: Turn) -> Json:
         "role": turn.role,
         "time": turn.time,
         "episode": turn.episode,
+        "is_memo": turn.is_memo,
+        "edited": turn.edited,
     }
 
 
@@ -76,6 +78,8 @@ def _episode_json(space: Space, episode: Episode, layer: int) -> Json:
         "id": episode.id,
         "kind": episode.kind,
         "title": episode.title,
+        "is_titled": episode.is_titled,
+        "topics": episode.topics,
         "time": episode.time,
         "status": episode.status,
         "scope": episode.scope,

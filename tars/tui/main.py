@@ -1,6 +1,7 @@
 """The main screen: it keeps a desk for each persona, and hands each action to its owner."""
 
 from contextlib import ExitStack
+from pkgutil import resolve_name
 from typing import ClassVar
 
 from textual import on, work
@@ -79,7 +80,11 @@ class MainScreen(Screen[None]):
         try:
             if argument and not action.argument:
                 raise InputError(f"/{name} takes nothing after it.")
-            if not await self.app.run_action(("", name, (argument,) if argument else ()), self._owner(name)):
+            arguments = (argument,) if argument else ()
+            if action.opens:
+                screen = await in_thread(resolve_name, f"{__package__}.{action.opens}")  # importing can take a second
+                await self.app.push_screen(screen(self.desk.seat, *arguments))
+            elif not await self.app.run_action(("", name, arguments), self._owner(name)):
                 self._composer.hint(f"/{name} has nothing to do just now.")
         except TarsError as error:
             self.post_message(Refused(f"/{name} {argument}" if argument else "", str(error)))
@@ -123,16 +128,6 @@ class MainScreen(Screen[None]):
 
     async def action_help(self) -> None:
         await self.app.run_action("help")
-
-    def action_meetings(self) -> None:
-        from tars.tui.meetings.listing import MeetingsPage
-
-        self.app.push_screen(MeetingsPage(self.desk.seat))
-
-    def action_devices(self) -> None:
-        from tars.tui.live.devices import DevicesDialog
-
-        self.app.push_screen(DevicesDialog(self._tars))
 
     @attempt()
     async def action_export(self, place: str = "") -> None:

@@ -69,7 +69,6 @@ class Page(ModalScreen[None]):
     DEFAULT_CSS = """
     Page {
         background: $background 0%;
-        & > .dialog { margin-top: 1; background: $background; }
         .panes { layout: horizontal; }
         .pane, .pane:focus {
             width: 1fr;
@@ -98,7 +97,7 @@ class Page(ModalScreen[None]):
     def __init__(self, seat: Seat) -> None:
         super().__init__()
         self.seat = seat
-        self._frame = Vertical(classes="dialog")
+        self._frame = Vertical(classes="dialog frame")
         self._undoable: list[Callable[[], object]] = []
 
     @property

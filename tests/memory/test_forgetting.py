@@ -60,3 +60,12 @@ def test_a_reply_that_quoted_another_persona_goes_when_that_one_forgets(open_tar
     tars.open("scribe").space.forgetting.forget(memory)
     tars.open("tars").settle()
     assert "marzipan" not in everything_said_about(tars.open("tars"), "vault marzipan")
+
+
+def test_a_note_goes_with_the_turn_that_it_borrowed_words_from(companion):
+    meeting = meet(companion, "Mira: Who has the merger contract?", "Olek: I do. I'll send it by Friday.")
+    space = companion.space
+    [action] = [note for note in space.memories.of_episode(meeting.id) if note.kind == "action"]
+    assert "merger" in action.text
+    space.forgetting.forget(space.episodes.turns(meeting.id)[0])
+    assert space.memories.require(action.id).status == "forgotten"

@@ -63,6 +63,9 @@ class Prompt(TextArea):
         """Not bindings, which would act before the keys typed just ahead of them had arrived."""
         self._menu.follow(self.text)
         chosen = self._menu.chosen
+        if event.key.startswith("alt+"):  # Textual gives it a character, which would be typed
+            event.prevent_default()
+            return
         if event.key in ("shift+enter", "ctrl+j"):
             self.replace("\n", *self.selection, maintain_selection_offset=False)
         elif chosen and event.key in ("up", "down"):
@@ -77,6 +80,9 @@ class Prompt(TextArea):
             return
         event.stop()
         event.prevent_default()
+
+    def check_consume_key(self, key: str, character: str | None = None) -> bool:
+        return not key.startswith("alt+") and super().check_consume_key(key, character)
 
     def set_draft(self, text: str) -> None:
         self.text = text

@@ -9,11 +9,11 @@ from textual.content import Content
 from textual.widgets import Button, OptionList, Static
 
 from tars.app.settings import change_settings
-from tars.app.tars import Tars
 from tars.audio.check import Channel, Side, check_sides
 from tars.audio.devices import inputs
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import Dialog, Pick
+from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, lines, literal
 
 SOURCES = {
@@ -59,8 +59,8 @@ class DevicesDialog(Dialog[None]):
     ]
     KEYS = "Enter chooses · C checks · S sources · Esc closes"
 
-    def __init__(self, tars: Tars) -> None:
-        self._tars = tars
+    def __init__(self, seat: Seat) -> None:
+        self._tars = seat.tars
         self._ids: list[str] = []
         self._list = OptionList(compact=True)
         self._sources = Button(compact=True, action="screen.sources")
