@@ -18,7 +18,6 @@ class Action(NamedTuple):
     help: str
     argument: str = ""
     in_footer: bool = False
-    opens: str = ""  # a screen in this package, made from the seat and any argument, in place of `action_NAME`
 
     @property
     def key_name(self) -> str:
@@ -40,22 +39,8 @@ _TABLE = [
     Action("missed", "alt+w", "live", "Meeting", "What did I miss?"),
     Action("done", "alt+k", "live", "Meeting", "Close actions that were said to be done"),
     Action("notes", "ctrl+o", "live", "Meeting", "Review the notes, and name the voices"),
-    Action(
-        "meetings",
-        "f4",
-        "screen",
-        "Meeting",
-        "Open, split, merge and export meetings",
-        opens="meetings.listing:MeetingsPage",
-    ),
-    Action(
-        "devices",
-        "alt+i",
-        "screen",
-        "Meeting",
-        "Choose a microphone, and check both sides",
-        opens="live.devices:DevicesDialog",
-    ),
+    Action("meetings", "f4", "screen", "Meeting", "Open, split, merge and export meetings"),
+    Action("devices", "alt+i", "screen", "Meeting", "Choose a microphone, and check both sides"),
     Action("live", "f3", "live", "Meeting", "Hide or show the live pane"),
     Action("demo", "f8", "screen", "Meeting", "Play a one-minute meeting in a scratch home"),
     Action("leave", "f9", "screen", "Meeting", "Leave the demo and throw it away", in_footer=True),
@@ -70,6 +55,12 @@ _TABLE = [
     Action("quit", "ctrl+q", "screen", "TARS", "Quit, once a recording is transcribed", in_footer=True),
 ]
 ACTIONS = {action.name: action for action in _TABLE}
+
+# The actions that only open a screen, which is made from the seat and any argument.
+SCREENS = {
+    "meetings": "meetings.listing:MeetingsPage",
+    "devices": "live.devices:DevicesDialog",
+}
 
 # A path such as /etc/hosts is not a command.
 _COMMAND = re.compile(r"/([A-Za-z]+)(?:\s+(.*))?", re.DOTALL)

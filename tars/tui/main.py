@@ -16,7 +16,7 @@ from tars.app.tars import Tars
 from tars.errors import InputError, TarsError
 from tars.personas import Persona, persona_names
 from tars.tui import startup
-from tars.tui.actions import ACTIONS, Completion, bindings, complete, read_command
+from tars.tui.actions import ACTIONS, SCREENS, Completion, bindings, complete, read_command
 from tars.tui.background import Progressed, Warned, after_paint, attempt, in_thread
 from tars.tui.chat.composer import Composer
 from tars.tui.desk import Desk
@@ -81,8 +81,8 @@ class MainScreen(Screen[None]):
             if argument and not action.argument:
                 raise InputError(f"/{name} takes nothing after it.")
             arguments = (argument,) if argument else ()
-            if action.opens:
-                screen = await in_thread(resolve_name, f"{__package__}.{action.opens}")  # importing can take a second
+            if name in SCREENS:
+                screen = await in_thread(resolve_name, f"{__package__}.{SCREENS[name]}")  # importing can take a second
                 await self.app.push_screen(screen(self.desk.seat, *arguments))
             elif not await self.app.run_action(("", name, arguments), self._owner(name)):
                 self._composer.hint(f"/{name} has nothing to do just now.")
