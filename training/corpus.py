@@ -1,11 +1,14 @@
 """Reads the marked-up examples in data/, and assigns each to a split."""
 
+import json
 import re
 import zlib
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
+
+from tars.extract.clauses import Clause
 
 DATA = Path(__file__).parent / "data"
 _MARK = re.compile(r"\[\[([\w/+]+)\|(.*?)\]\](?!\])", re.DOTALL)
@@ -40,6 +43,7 @@ class Pair(NamedTuple):
 class Meeting(NamedTuple):
     split: str
     language: str
+    title: str
     day: date
     speakers: list[str]
     turns: list[Marked]
@@ -65,6 +69,15 @@ def unmark(line: str) -> Marked:
     return Marked(text + line[at:], marks)
 
 
+def mark_on(clause: Clause, marks: list[Mark]) -> str:
+    """The label of the mark that covers half of the clause, or that the clause covers half of."""
+    for mark in marks:
+        shared = min(mark.end, clause.end) - max(mark.start, clause.start)
+        if shared > 0 and 2 * shared >= min(clause.end - clause.start, mark.end - mark.start):
+            return mark.label
+    return "none"
+
+
 def messages() -> list[Message]:
     return [Message(split_of(line), language, unmark(line)) for language, line in _pieces("chat", "\n")]
 
@@ -85,8 +98,41 @@ def meetings() -> list[Meeting]:
         notes = [[part.strip() for part in line[2:].split("|")] for line in lines if line.startswith("= ")]
         day = date.fromisoformat(head.rpartition("|")[2].strip())
         speakers, turns = [speaker for speaker, _ in spoken], [unmark(text) for _, text in spoken]
-        found.append(Meeting(split_of(head), language, day, speakers, turns, {note[0]: note[1:] for note in notes}))
+        by_label = {note[0]: note[1:] for note in notes}
+        found.append(Meeting(split_of(head), language, head.removeprefix("# "), day, speakers, turns, by_label))
     return found
+
+
+def labelled_transcripts(folder: Path) -> list[Meeting]:
+    """Each NAME.turns.jsonl with its NAME.labels.jsonl, whose marks cover whole turns.
+
+    Every fourth series is for testing. AMI's ES2002a to ES2002d are one series: the same people on the same task.
+    """
+    paths = sorted(folder.glob("*.turns.jsonl"))
+    if not paths:
+        raise SystemExit(f"There are no *.turns.jsonl files in {folder}.")
+    series = sorted({series_of(path.name) for path in paths})
+    found = []
+    for path in paths:
+        said = _records(path)
+        turns, notes = {each["ref"]: Marked(each["text"], []) for each in said}, {}
+        for number, label in enumerate(_records(path.with_name(path.name.replace(".turns.", ".labels.")))):
+            name = f"{label['kind'][0].upper()}{number}"
+            notes[name] = [label["text"], label.get("owner") or "-", label.get("due") or "-"]
+            for ref in label["evidence"]:
+                turns[ref].marks.append(Mark(name, 0, len(turns[ref].text), None))
+        split = "test" if series.index(series_of(path.name)) % 4 == 3 else "train"
+        day, speakers = date.fromisoformat(said[0]["time"][:10]), [each["speaker"] for each in said]
+        found.append(Meeting(split, "en", path.name.partition(".")[0], day, speakers, list(turns.values()), notes))
+    return found
+
+
+def series_of(name: str) -> str:
+    return name.partition(".")[0][:-1]
+
+
+def _records(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
 def _pieces(folder: str, separator: str) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import UTC, datetime, time
 
 from tars.extract.local import LocalExtractor
@@ -28,6 +29,13 @@ class Tally:
     def add(self, measure: str, language: str, success: bool) -> None:
         for column in (language, "all"):
             self._counts[measure][column][bool(success)] += 1
+
+    def share(self, measure: str, column: str) -> float:
+        counts = self._counts[measure][column]
+        return counts[True] / max(counts.total(), 1)
+
+    def count(self, measure: str, column: str) -> int:
+        return self._counts[measure][column].total()
 
     def print(self) -> None:
         columns = ("all", "en", "zh", "mixed", "other")
@@ -72,42 +80,48 @@ def score_pairs(tally: Tally, split: str, encoder: Encoder | None) -> None:
 
 
 def notes_of(meeting: corpus.Meeting, encoder: Encoder | None) -> list[Memory]:
+    extractor = LocalExtractor(Lazy(lambda: encoder, Reporter(), ""))
+    return [each.memory for each in extractor.extract(passage_of(meeting))]
+
+
+def passage_of(meeting: corpus.Meeting) -> Passage:
+    """Each turn's id is its position."""
     began = datetime.combine(meeting.day, time(10), UTC)
     turns = [
         Turn(id=str(at), episode="", position=at, text=turn.text, time=began, speaker=speaker)
         for at, (speaker, turn) in enumerate(zip(meeting.speakers, meeting.turns, strict=True))
     ]
-    episode = Episode(id="", kind="meeting", title="", time=began)
-    extractor = LocalExtractor(Lazy(lambda: encoder, Reporter(), ""))
-    return [
-        each.memory for each in extractor.extract(Passage(episode, turns, 0, list(dict.fromkeys(meeting.speakers))))
-    ]
+    episode = Episode(id="", kind="meeting", title="", time=began, closed=True)
+    return Passage(episode, turns, 0, list(dict.fromkeys(meeting.speakers)))
+
+
+def score_notes(tally: Tally, column: str, meeting: corpus.Meeting, notes: Sequence[tuple[Memory, list[int]]]) -> None:
+    """Each note comes with its turns' positions. It matches a label of its kind when they share a turn, one to one."""
+    places = defaultdict(set)
+    for at, turn in enumerate(meeting.turns):
+        for mark in turn.marks:
+            places[mark.label.rstrip("+")].add(at)
+    for kind, letter in (("decision", "D"), ("action", "A")):
+        unmatched = [label for label in meeting.notes if label[0] == letter]
+        for note, turns in (each for each in notes if each[0].kind == kind):
+            label = next((each for each in unmatched if places[each] & set(turns[:4])), None)
+            tally.add(f"meeting: {kind} precision", column, bool(label))
+            if label:
+                unmatched.remove(label)
+                tally.add(f"meeting: {kind} recall", column, True)
+            if label and kind == "action":
+                *_, owner, due = meeting.notes[label]
+                tally.add("meeting: right due date", column, str(note.due or "-") == due)
+                if owner in meeting.speakers:
+                    tally.add("meeting: right owner", column, note.owner == owner)
+        for _ in unmatched:
+            tally.add(f"meeting: {kind} recall", column, False)
 
 
 def score_meetings(tally: Tally, split: str, encoder: Encoder | None) -> None:
-    """A note matches a label of its kind when they share a turn, one to one."""
     for meeting in (each for each in corpus.meetings() if each.split == split):
-        places = defaultdict(set)
-        for at, turn in enumerate(meeting.turns):
-            for mark in turn.marks:
-                places[mark.label.rstrip("+")].add(str(at))
-        notes = notes_of(meeting, encoder)
-        for kind, letter in (("decision", "D"), ("action", "A")):
-            unmatched = [label for label in places if label[0] == letter]
-            for note in (note for note in notes if note.kind == kind and note.status == "active"):
-                label = next(
-                    (each for each in unmatched if places[each] & {span.turn for span in note.evidence[:4]}), None
-                )
-                tally.add(f"meeting: {kind} precision", meeting.language, bool(label))
-                if label:
-                    unmatched.remove(label)
-                    tally.add(f"meeting: {kind} recall", meeting.language, True)
-                if label and kind == "action":
-                    *_, owner, due = meeting.notes[label]
-                    tally.add("meeting: right owner", meeting.language, note.owner == owner)
-                    tally.add("meeting: right due date", meeting.language, str(note.due or "-") == due)
-            for _ in unmatched:
-                tally.add(f"meeting: {kind} recall", meeting.language, False)
+        notes = [(note, [*map(int, note.evidence_turns)]) for note in notes_of(meeting, encoder)]
+        score_notes(tally, meeting.language, meeting, notes)
 
 
 def evaluate(split: str, encoder: Encoder | None) -> None:

@@ -1,4 +1,4 @@
-"""Trains every head and writes its weights: `python -m training.train [TASK…]`."""
+"""Trains the heads that need no outside data and writes their weights: `python -m training.train [TASK…]`."""
 
 import argparse
 import random
@@ -7,33 +7,27 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from tars.extract import cues
-from tars.extract.clauses import Clause
 from tars.extract.heads import Example
 from tars.extract.reading import Reading, read
 from tars.extract.statements import Statement, pair_example
 from tars.models.catalog import EMBEDDER
 from tars.models.encoder import Encoder
 from tars.models.store import ModelStore
-from tars.recall.terms import content_terms
 from tars.report import Reporter
 from training import corpus
-from training.fit import fit, save
+from training.fit import fit, pack, save
+from training.meetings import LABELS
 
 Labelled = Iterator[tuple[Example, str]]
 
-# A decision that is later replaced (X) was still a decision when it was taken.
-_MEETING_LABELS = {"D": "decision", "X": "decision", "A": "action", "Q": "question", "F": "fact"}
+_MEMO_TAGS = {
+    "decision": (("decision: ", "decided: ", "agreed: ", "Agreed - "), ("决定：", "结论：")),
+    "action": (("todo: ", "TODO ", "action: ", "remember to ", "follow up: "), ("待办：", "记得", "跟进：")),
+    "question": (("question: ", "open: ", "Q: ", "unclear: "), ("问题：", "待定：")),
+    "fact": (("note: ", "fyi ", "NB "), ("注意：", "备注：")),
+}
 _JOINTS = {"en": (" and ", " and ", ", and ", ", ", " but "), "zh": ("，", "，而且", " ")}
 _MANY_AT_A_TIME = ("hobby", "taste", "media", "health", "schedule", "provider", "money", "goal", "trait", "other")
-
-
-def mark_on(clause: Clause, marks: list[corpus.Mark]) -> str:
-    """The label of the mark that covers half of the clause, or that the clause covers half of."""
-    for mark in marks:
-        shared = min(mark.end, clause.end) - max(mark.start, clause.start)
-        if shared > 0 and 2 * shared >= min(clause.end - clause.start, mark.end - mark.start):
-            return mark.label
-    return "none"
 
 
 def _training_messages() -> list[tuple[str, corpus.Marked]]:
@@ -88,7 +82,7 @@ def _said_in_one_breath(count: int) -> Iterator[corpus.Marked]:
 def message(encoder: Encoder | None) -> Labelled:
     for said, reading in _messages(encoder, [*_run_together(900), *_said_in_one_breath(600)]):
         for number, clause in enumerate(reading.clauses):
-            yield cues.message_example(reading, number), mark_on(clause, said.marks).partition("/")[0]
+            yield cues.message_example(reading, number), corpus.mark_on(clause, said.marks).partition("/")[0]
 
 
 def _topic(encoder: Encoder | None, field: int) -> Labelled:
@@ -145,25 +139,21 @@ def related(encoder: Encoder | None) -> Labelled:
         yield pair_example(found[earlier][0], found[later][1]), "unrelated"
 
 
-def meeting(encoder: Encoder | None) -> Labelled:
-    for number, each in enumerate(each for each in corpus.meetings() if each.split == "train"):
-        readings = read([turn.text for turn in each.turns], encoder)
-        # A single microphone gives one label to every voice.
-        speakers = ["Speaker"] * len(each.speakers) if number % 4 == 0 else each.speakers
-        names = cues.first_names(speakers)
-        for at, (turn, reading) in enumerate(zip(each.turns, readings, strict=True)):
-            for place, clause in enumerate(reading.clauses):
-                mark = mark_on(clause, turn.marks)
-                label = _MEETING_LABELS.get(mark[0], "none")
-                # An agreement that says the whole thing again is as good a note as the first telling.
-                if mark.endswith("+") and len([t for t in content_terms(reading.words(clause)) if len(t) > 1]) < 4:
-                    label = "support"
-                yield cues.meeting_example(readings, speakers, at, place, names), label
-                if (at + place) % 4 == 0:  # live, a turn is first read before anyone has answered it
-                    yield cues.meeting_example(readings[: at + 1], speakers, at, place, names), label
-                elif (at + place) % 4 == 2:  # and a recording may start at any turn, or be only that one
-                    window = slice(at, at + 1 + 2 * (number % 2))
-                    yield cues.meeting_example(readings[window], speakers[window], 0, place, names), label
+def memo(encoder: Encoder | None) -> Labelled:
+    """The meetings' notes, whole and as someone would jot them down."""
+    chance, memos = random.Random(0), []
+    for each in (each for each in corpus.meetings() if each.split != "test"):
+        for label, (text, *rest) in each.notes.items():
+            kind, jotted = LABELS[label[0]], text.rstrip(".。")
+            if kind == "action":
+                task = re.sub(rf"^{re.escape(rest[0])}(?: will )?", "", jotted)
+                forms = (task, task, f"{rest[0]} to {task}", f"{rest[0]}: {task}", f"need to {task}")
+                jotted = chance.choice(forms[:1] if each.language == "zh" else forms)
+            if chance.random() < 0.3:
+                jotted = chance.choice(_MEMO_TAGS[kind][each.language == "zh"]) + jotted
+            memos.append((chance.choice((text, jotted, jotted.lower(), re.sub(r"\b[Tt]he ", "", jotted))), kind))
+    for (_, kind), reading in zip(memos, read([text for text, _ in memos], encoder), strict=True):
+        yield cues.memo_example(reading), kind
 
 
 # Each task's examples, and how far to trust its embeddings and its cues. The scales were chosen on the dev split.
@@ -174,7 +164,7 @@ TASKS: dict[str, tuple[Callable[[Encoder | None], Labelled], float, float]] = {
     "value": (value, 2, 0.6),
     "related": (related, 1, 0.15),
     "pair": (pair, 3, 0.25),
-    "meeting": (meeting, 2, 0.4),
+    "memo": (memo, 3, 0.8),
 }
 
 
@@ -183,7 +173,7 @@ def train(tasks: list[str], encoder: Encoder) -> None:
         source, dense_scale, cue_scale = TASKS[task]
         for name, used, trust in ((task, encoder, 1), (f"{task}-cues", None, 1.4)):
             examples, labels = zip(*source(used), strict=True)
-            save(name, fit(examples, labels, dense_scale=dense_scale, cue_scale=trust * cue_scale))
+            save(name, fit([*map(pack, examples)], labels, dense_scale=dense_scale, cue_scale=trust * cue_scale))
         print(f"{task}: {len(labels):,} examples", flush=True)
 
 

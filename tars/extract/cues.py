@@ -18,9 +18,12 @@ from tars.text import is_question
 # Only whether words name a date matters here, so any day will do to read them from.
 _ANY_DAY = date(2000, 6, 15)
 NEARBY_WORDS = 30
+# The turns around a meeting's clause that its heads are shown.
+TURNS_BEFORE, TURNS_AFTER = 1, 2
+_HESITATION = re.compile(r"\b(?:u[hm]+|erm?|mm+(?:-hmm)?|hmm+)\b[,.]? ?|\b([a-z']+) (?=\1\b)|呃", re.IGNORECASE)
 
 # Families of phrases, so that a rare one gains from what was learned about its kin.
-_FAMILIES = {
+FAMILIES = {
     "decides": r"\bwe(?:'ve| have)? (?:all |now |just )?(?:decided|agreed|settled on|chosen)|\bdecision(?: is|:)|"
     r"\b(?:it's|that's|it is) (?:decided|settled|agreed|approved)|\bgo(?:ing)? with\b"
     r"|\bit is(?: then)?\W*$|决定|就定|定了",
@@ -51,7 +54,7 @@ def phrases(prefix: str, tokens: Sequence[str]) -> list[str]:
 @lru_cache(maxsize=4096)
 def families(text: str) -> tuple[str, ...]:
     folded = fold(text).replace("’", "'")
-    return tuple(name for name, pattern in _FAMILIES.items() if re.search(pattern, folded))
+    return tuple(name for name, pattern in FAMILIES.items() if re.search(pattern, folded))
 
 
 def wording_cues(text: str) -> list[str]:
@@ -107,31 +110,52 @@ def meeting_example(
     readings: Sequence[Reading], speakers: Sequence[str], at: int, number: int, names: Collection[str]
 ) -> Example:
     """One clause of a meeting's turn `at`. What came before and how the others answered count too."""
-    reading = readings[at]
-    own = message_example(reading, number)
-    spoken = fold(reading.words(reading.clauses[number]))
-    kin = families(reading.words(reading.clauses[number]))
-    # Three times over, since regularisation would otherwise hold one strong cue to the weight of a weak one.
-    cues = [*own.cues, *(f"{family} {copy}" for family in kin for copy in range(3))]
-    if any(name in spoken for name in names):
+    reading, clause = readings[at], readings[at].clauses[number]
+    spoken = fluent(reading.words(clause))
+    before = words(fluent(reading.text[max(clause.start - 200, 0) : clause.start]))[-NEARBY_WORDS:]
+    after = words(fluent(reading.text[clause.end : clause.end + 200]))[:NEARBY_WORDS]
+    kin = families(spoken)
+    cues = [
+        *wording_cues(spoken),
+        *(f"before:{word}" for word in before),
+        *(f"after:{word}" for word in after),
+        f"just before:{' '.join(before[-1:])}",
+        f"just after:{' '.join(after[:1])}",
+        f"place:{min(number, 2)} of {min(len(reading.clauses), 3)}",
+        # Three times over, since regularisation would otherwise hold one strong cue to the weight of a weak one.
+        *(f"{family} {copy}" for family in kin for copy in range(3)),
+    ]
+    if any(name in fold(spoken) for name in names):
         cues.append("names someone")
     if any(name in fold(reading.text) for name in names):
         cues.append("turn names someone")
-    neighbours = []
-    for step in (-1, 1, 2):
-        if 0 <= at + step < len(readings):
-            other = readings[at + step]
-            tokens = words(other.text[-150:])[-12:] if step < 0 else words(other.text[:150])[:8]
-            cues += phrases(f"turn{step}", tokens) if step == 1 else [f"turn{step}:{word}" for word in tokens]
-            cues.append(
-                f"turn{step} length:{min(len(words(other.text)), 12) // 3} {speakers[at + step] == speakers[at]}"
-            )
-            theirs = families(other.text[:150])
-            cues += [f"{family} turn{step}:{answer}" for answer in theirs for family in ("", *kin)]
-            neighbours.append(other.whole)
-        else:
-            neighbours.append(np.zeros_like(reading.whole))
-    return Example(np.concatenate([own.vector, *neighbours[:2]]), cues)
+    vectors = [reading.vector(clause.start, clause.end), reading.whole]
+    for step in range(-TURNS_BEFORE, TURNS_AFTER + 1):
+        if step and 0 <= at + step < len(readings):
+            text = readings[at + step].text
+            theirs, answers = _neighbour_cues(text[-150:] if step < 0 else text[:150], step)
+            cues += [*theirs, f"turn{step} {speakers[at + step] == speakers[at]}"]
+            cues += [f"{family} turn{step}:{answer}" for answer in answers for family in ("", *kin)]
+    vectors.append(readings[at + 1].whole if at + 1 < len(readings) else np.zeros_like(reading.whole))
+    return Example(np.concatenate(vectors), cues)
+
+
+@lru_cache(maxsize=16)
+def _neighbour_cues(text: str, step: int) -> tuple[list[str], tuple[str, ...]]:
+    tokens = words(text := fluent(text))
+    near = tokens[-12:] if step < 0 else tokens[:8]
+    cues = phrases(f"turn{step}", near) if step == 1 else [f"turn{step}:{word}" for word in near]
+    return [*cues, f"turn{step} length:{min(len(tokens), 12) // 3}"], families(text)
+
+
+def fluent(text: str) -> str:
+    """Without hesitations and stammers, which tell who transcribed the talk and not what was said."""
+    return _HESITATION.sub("", text).strip()
+
+
+def memo_example(reading: Reading) -> Example:
+    """A line that the user typed during a meeting."""
+    return Example(reading.whole, [*wording_cues(reading.text), *families(reading.text)])
 
 
 def first_names(speakers: Collection[str]) -> set[str]:

@@ -8,18 +8,19 @@ from tars.config import UserConfig
 from tars.extract.filing import apply_verdict, file_proposals, withdraw_unconfirmed
 from tars.extract.judging import Judge
 from tars.extract.layers import Contents, contents_of, local_layers
-from tars.extract.local import LocalExtractor
+from tars.extract.local import LocalExtractor, first_open
 from tars.extract.modelled import ModelExtractor
 from tars.extract.narration import narrated_layers
-from tars.extract.proposals import Extractor, Passage, Proposal
+from tars.extract.proposals import Extractor, Passage
 from tars.extract.relations import with_relations
+from tars.extract.withdrawing import refile
 from tars.extract.worker import Handlers, Step
 from tars.memory.jobs import Job
-from tars.memory.records import INNER_KINDS, Memory, Turn
+from tars.memory.records import INNER_KINDS, Memory
 from tars.memory.space import Space
 from tars.models.shelf import Shelf
 
-CONTEXT_TURNS = 3
+LOCAL_CONTEXT_TURNS, MODEL_CONTEXT_TURNS = 6, 3
 # A live meeting goes to the model in stretches this long, not a turn at a time.
 MEETING_SECONDS_PER_CALL = 60
 NOTHING_TO_DO = Step(lambda: None)
@@ -31,6 +32,7 @@ class Extraction:
         self._shelf = shelf
         self._user = user
         self._has_model = bool(shelf.llm.extraction_model)
+        self._local = LocalExtractor(shelf.encoder)
         # One for each lane, since they run side by side.
         self._local_judge, self._model_judge = (Judge(space, shelf.encoder, user) for _ in range(2))
         self.local_jobs: Handlers = {
@@ -41,41 +43,49 @@ class Extraction:
         self.model_jobs: Handlers = {"refine": self._refine, "narrate": self._narrate} if self._has_model else {}
 
     def _extract(self, job: Job) -> Step:
-        proposals, _, step = self._read(job, LocalExtractor(self._shelf.encoder))
-        proposals = self._local_judge.weigh(proposals)
+        passage, step = self._next_passage(job, self._local, LOCAL_CONTEXT_TURNS)
+        episode = passage.episode
+        if episode.kind == "meeting" and episode.closed:
+            if not step.is_last:
+                self._local.read_ahead(passage)
+                return step
+            passage = passage._replace(turns=self._space.episodes.turns(episode.id), first_new=0)
+        is_read = _has_news(passage)
+        proposals = self._local_judge.weigh(self._local.extract(passage)) if is_read else []
 
         def store() -> None:
-            file_proposals(self._space, proposals)
-            self._space.jobs.queue("summarise", job.subject)
+            if episode.kind == "meeting" and is_read:
+                refile(self._space, proposals, passage.turns[first_open(passage) :])
+            else:
+                file_proposals(self._space, proposals)
+            self._space.jobs.queue("summarise", episode.id)
             if self._has_model:
-                episode = self._space.episodes.require(job.subject)
-                is_live = episode.kind == "meeting" and not episode.closed
+                is_live = episode.kind == "meeting" and not self._space.episodes.require(episode.id).closed
                 self._space.jobs.queue("refine", episode.id, delay=MEETING_SECONDS_PER_CALL if is_live else 0)
 
         return step._replace(store=store)
 
     def _refine(self, job: Job) -> Step:
-        judge = self._model_judge
-        proposals, turns, step = self._read(job, ModelExtractor(self._space, self._shelf.llm))
+        judge, extractor = self._model_judge, ModelExtractor(self._space, self._shelf.llm)
+        passage, step = self._next_passage(job, extractor, MODEL_CONTEXT_TURNS)
+        proposals = extractor.extract(passage) if _has_news(passage) else []
         proposals = judge.weigh([each._replace(memory=_with_topic(each.memory, judge)) for each in proposals])
 
         def store() -> None:
+            turns = passage.turns[passage.first_new :]
             withdraw_unconfirmed(self._space, turns, file_proposals(self._space, proposals))
 
         return step._replace(store=store)
 
-    def _read(self, job: Job, extractor: Extractor) -> tuple[list[Proposal], list[Turn], Step]:
-        """What the extractor makes of the next turns, those turns, and the progress that is."""
+    def _next_passage(self, job: Job, extractor: Extractor, context_turns: int) -> tuple[Passage, Step]:
+        """The turns that the extractor reads next, and the progress that will be."""
         episodes = self._space.episodes
-        start = max(job.position - CONTEXT_TURNS, 0)
+        start = max(job.position - context_turns, 0)
         turns = episodes.turns(job.subject, start, job.position - start + extractor.turns_at_once)
         new = [turn for turn in turns if turn.position >= job.position]
-        proposals = []
-        if any(turn.role != "assistant" for turn in new):
-            people = episodes.participants(job.subject)
-            proposals = extractor.extract(Passage(episodes.require(job.subject), turns, len(turns) - len(new), people))
+        passage = Passage(episodes.require(job.subject), turns, len(turns) - len(new), episodes.participants(job.subject))
         done = new[-1].position + 1 if new else job.position
-        return proposals, new, NOTHING_TO_DO._replace(position=done, is_last=done >= episodes.length(job.subject))
+        return passage, NOTHING_TO_DO._replace(position=done, is_last=done >= episodes.length(job.subject))
 
     def _reconcile(self, job: Job) -> Step:
         """For a memory that was stored or reworded directly."""
@@ -119,6 +129,10 @@ class Extraction:
                 self._space.episodes.set_layers(contents.episode.id, *layers, contents.digest)
 
         return store
+
+
+def _has_news(passage: Passage) -> bool:
+    return any(turn.role != "assistant" for turn in passage.turns[passage.first_new :])
 
 
 def _with_topic(memory: Memory, judge: Judge) -> Memory:

@@ -35,8 +35,25 @@ class Head(NamedTuple):
         keys = hashed(example.cues)
         rows = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         logits = self.bias + example.vector @ self.dense + self.sparse[rows[self.keys[rows] == keys]].sum(axis=0)
-        powers = np.exp(logits - logits.max())
-        return dict(zip(self.labels, (powers / powers.sum()).tolist(), strict=True))
+        return dict(zip(self.labels, softmax(logits).tolist(), strict=True))
+
+
+class Network(NamedTuple):
+    """One hidden layer."""
+
+    first: Vectors
+    first_bias: Vectors
+    second: Vectors
+    second_bias: Vectors
+
+    def odds(self, rows: Vectors) -> Vectors:
+        return softmax(np.maximum(rows @ self.first + self.first_bias, 0) @ self.second + self.second_bias)
+
+
+def softmax(logits: Vectors) -> Vectors:
+    powers = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    shares: Vectors = powers / powers.sum(axis=-1, keepdims=True)
+    return shares
 
 
 def predict(task: str, example: Example) -> dict[str, float]:
@@ -53,3 +70,9 @@ def load_head(name: str) -> Head:
     with np.load(WEIGHTS / f"{name}.npz") as saved:
         dense, sparse, bias = (saved[part].astype(np.float32) for part in ("dense", "sparse", "bias"))
         return Head(saved["labels"].tolist(), dense, saved["keys"], sparse, bias)
+
+
+@cache
+def load_network(name: str) -> Network:
+    with np.load(WEIGHTS / f"{name}.npz") as saved:
+        return Network(**saved)

@@ -1,52 +1,68 @@
 """The extractor that needs no language model."""
 
 import re
+from collections.abc import Iterator
 
 from tars.extract.clauses import without_lead_in
+from tars.extract.following import TURNS_AT_ONCE, Follower, text_of
 from tars.extract.meeting import REPLY_REACH, meeting_memories
 from tars.extract.personal import KEEP, personal_memory, personal_stretches
-from tars.extract.proposals import Passage, Proposal, readable
-from tars.extract.reading import Reading, read
+from tars.extract.proposals import Passage, Proposal
+from tars.extract.reading import read
 from tars.extract.relations import person_in, with_relations
-from tars.extract.stretches import Stretch
-from tars.memory.records import Span
+from tars.memory.records import Memory, Span
 from tars.models.encoder import Encoder
 from tars.models.lazy import Lazy
-from tars.recall.terms import content_terms
 from tars.text import sentences
 
-# Most of a meeting is not about the speakers' lives, so there it takes more to count as such.
-KEEP_PERSONAL_IN_MEETING = 0.8
 KEEP_ABOUT_SOMEONE = 0.4
 KEEP_WHEN_ASKED = 0.05
-_FIRST_PERSON = re.compile(r"\b(?:i|my|we|our)\b|我", re.IGNORECASE)
+# The same label is someone else in the next meeting, so what they say of their life is nobody's.
+_UNNAMED = re.compile(r"speaker \d+", re.IGNORECASE)
 
 
 class LocalExtractor:
-    turns_at_once = 64
+    turns_at_once = TURNS_AT_ONCE
 
     def __init__(self, encoder: Lazy[Encoder]) -> None:
         self._encoder = encoder
+        self._follower = Follower()
 
     def extract(self, passage: Passage) -> list[Proposal]:
-        is_meeting = passage.episode.kind == "meeting"
-        # In a meeting, new turns may accept what the last ones proposed, so those are weighed again.
-        first = max(passage.first_new - REPLY_REACH, 0) if is_meeting else passage.first_new
-        texts = [readable(turn) if is_meeting or at >= first else "" for at, turn in enumerate(passage.turns)]
-        readings = read([without_lead_in(text)[0] for text in texts], self._encoder.get())
-        memories = meeting_memories(passage, readings, first) if is_meeting else []
-        noted = [span for memory in memories if memory.kind != "fact" for span in memory.evidence]
-        for turn, reading in list(zip(passage.turns, readings, strict=True))[passage.first_new :]:
-            for stretch in personal_stretches(reading, KEEP_PERSONAL_IN_MEETING if is_meeting else _bar_for(turn.text)):
-                span = Span(turn.id, stretch.start, stretch.end)
-                if is_meeting and (not _is_about_speaker(reading, stretch) or any(map(span.overlaps, noted))):
-                    continue
-                # Where both heads see a fact, this one also knows its date and whom it is about.
-                memories = [memory for memory in memories if not span.overlaps(memory.evidence[0])]
-                memories.append(personal_memory(passage.episode, turn, reading, stretch))
+        """A meeting that is closed must come whole."""
+        memories = self._from_meeting(passage) if passage.episode.kind == "meeting" else list(self._from_chat(passage))
         turns = {turn.id: turn for turn in passage.turns}
         memories.sort(key=lambda memory: (turns[memory.evidence[0].turn].position, memory.evidence[0].start))
         return [with_relations(memory, turns[memory.evidence[0].turn].text) for memory in memories]
+
+    def read_ahead(self, passage: Passage) -> None:
+        """Do the slow part for some of a closed meeting's turns, so that it can be stopped between them."""
+        self._follower.hear(passage, self._encoder.get())
+
+    def _from_chat(self, passage: Passage) -> Iterator[Memory]:
+        turns = passage.turns[passage.first_new :]
+        for turn, reading in zip(turns, read([*map(text_of, turns)], self._encoder.get()), strict=True):
+            for stretch in personal_stretches(reading, _bar_for(turn.text)):
+                yield personal_memory(passage.episode, turn, reading, stretch)
+
+    def _from_meeting(self, passage: Passage) -> list[Memory]:
+        first, encoder = first_open(passage), self._encoder.get()
+        heard = self._follower.hear(passage, encoder)
+        memories = meeting_memories(passage, heard, first)
+        noted = [span for memory in memories if memory.kind != "fact" for span in memory.evidence]
+        for turn, each in list(zip(passage.turns, heard, strict=True))[first:]:
+            for stretch in [] if turn.is_memo or _UNNAMED.fullmatch(turn.speaker) else each.personal:
+                span = Span(turn.id, stretch.start, stretch.end)
+                if not any(map(span.overlaps, noted)):
+                    # Where both heads see a fact, this one also knows its date and whom it is about.
+                    memories = [memory for memory in memories if not span.overlaps(memory.evidence[0])]
+                    memories.append(personal_memory(passage.episode, turn, read([text_of(turn)], encoder)[0], stretch))
+        return memories
+
+
+def first_open(passage: Passage) -> int:
+    """The first of a meeting's turns whose notes can still change: new turns may accept or refuse what came before."""
+    return 0 if passage.episode.closed else max(passage.first_new - REPLY_REACH, 0)
 
 
 def _bar_for(message: str) -> float:
@@ -54,9 +70,3 @@ def _bar_for(message: str) -> float:
     if without_lead_in(message)[1]:
         return KEEP_WHEN_ASKED
     return KEEP_ABOUT_SOMEONE if person_in(message) and len(sentences(message)) == 1 else KEEP
-
-
-def _is_about_speaker(reading: Reading, stretch: Stretch) -> bool:
-    words = reading.text[stretch.start : stretch.end]
-    is_personal = stretch.kind in ("fact", "preference", "event") and bool(_FIRST_PERSON.search(words))
-    return is_personal and len(content_terms(words)) >= 2

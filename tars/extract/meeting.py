@@ -3,69 +3,76 @@
 from collections.abc import Sequence
 
 from tars.extract import cues
-from tars.extract.heads import predict
+from tars.extract.context import weigh
+from tars.extract.following import Heard, text_of
 from tars.extract.minutes import Said, write_up
-from tars.extract.notes import announced_kind, is_request
+from tars.extract.notes import is_request
 from tars.extract.proposals import Passage
-from tars.extract.reading import Reading
-from tars.extract.stretches import NOTHING, Odds, Stretch, find_stretches, kind_of
+from tars.extract.reading import Reading, read
+from tars.extract.stretches import Odds, Stretch, find_stretches, kind_of
 from tars.extract.wording import tidy
 from tars.memory.records import Memory, Span
 from tars.recall.terms import content_terms
 
-KEEP = {"decision": 0.45, "action": 0.5, "question": 0.6, "fact": 0.7}
+KEEP = {"decision": 0.4, "action": 0.45, "question": 0.55, "fact": 0.65}
 JOIN = 0.3
 SUPPORTS = 0.3
 # How many turns later an acceptance may come.
 REPLY_REACH = 2
+# Talk this many turns from a memo, and on its subject, needs this share of the usual evidence.
+MEMO_REACH, MEMO_DISCOUNT = 10, 0.4
 
 
-def meeting_memories(passage: Passage, readings: Sequence[Reading], first: int) -> list[Memory]:
-    """The notes that start in the passage's turns from index `first` on."""
-    speakers, names = [turn.speaker for turn in passage.turns], cues.first_names(passage.participants)
-    odds = [
-        [
-            predict("meeting", cues.meeting_example(readings, speakers, at, number, names))
-            for number in range(len(reading.clauses))
-        ]
-        for at, reading in enumerate(readings)
-    ]
+def meeting_memories(passage: Passage, heard: Sequence[Heard], first: int) -> list[Memory]:
+    """The notes that start in the passage's turns from index `first` on. A closed meeting comes whole."""
+    readings = read([text_of(turn) for turn in passage.turns], None)
+    speakers = [turn.speaker for turn in passage.turns]
+    odds = weigh([each.signs for each in heard], speakers, is_whole=passage.episode.closed)
+    memos = [_memo(at, readings[at], each.memo_kind) for at, each in enumerate(heard) if each.memo_kind]
+    memos = [memo for memo in memos if any(map(str.isalnum, memo.words))]
     groups: list[list[Said]] = []
     for at, reading in enumerate(readings):
-        for stretch in _stretches(reading, odds[at]):
+        near = [memo for memo in memos if abs(memo.at - at) <= MEMO_REACH]
+        is_flagged = any(_terms(memo.words) & _terms(reading.text) for memo in near)
+        for stretch in [] if heard[at].memo_kind else _stretches(reading, odds[at], MEMO_DISCOUNT if is_flagged else 1):
             said = Said(at, stretch, tidy(reading.text[stretch.start : stretch.end]))
-            group = next((group for group in groups[:-4:-1] if _says_again(group[-1], said)), None)
+            if any(memo.stretch.kind == stretch.kind and _terms(said.words) <= _terms(memo.words) for memo in near):
+                continue
+            group = next((group for group in reversed(groups) if _says_again(group[-1], said)), None)
             group.append(said) if group else groups.append([said])
-    return [
-        write_up(passage, group, _acceptance(passage, readings, odds, group))
-        for group in groups
-        if group[0].at >= first
-    ]
+    notes = [(group, _acceptance(passage, readings, odds, group)) for group in groups]
+    notes += [([memo], None) for memo in memos]
+    return [write_up(passage, group, acceptance) for group, acceptance in notes if group[0].at >= first]
 
 
-def _stretches(reading: Reading, odds: Sequence[Odds]) -> list[Stretch]:
-    # The head leans on what is said around a note. One that is stated outright needs none of that.
-    stated = [announced_kind(reading.words(clause)) for clause in reading.clauses]
-    odds = [
-        dict.fromkeys(each, 0.0) | {kind: 0.9, NOTHING: 0.1} if kind else each
-        for kind, each in zip(stated, odds, strict=True)
-    ]
+def _memo(at: int, reading: Reading, kind: str) -> Said:
+    span = len(reading.text) - len(reading.text.lstrip()), len(reading.text.rstrip())
+    return Said(at, Stretch(*span, kind, 1.0, span), reading.text.strip())
 
+
+def _terms(words: str) -> set[str]:
+    """Single Chinese characters are too common to show that two things are alike."""
+    return {term for term in content_terms(cues.fluent(words)) if len(term) > 1 or term.isdigit()}
+
+
+def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[Stretch]:
     def parts(first: int, second: int) -> bool:
         is_new_sentence = reading.clauses[first].sentence != reading.clauses[second].sentence
         return kind_of([odds[first]]) != kind_of([odds[second]]) or (
             is_new_sentence and kind_of([odds[first]]) == "action"
         )
 
-    found = find_stretches(reading, odds, keep=min(KEEP.values()), join=JOIN, parts=parts)
-    return [stretch for stretch in found if stretch.confidence >= KEEP[stretch.kind]]
+    found = find_stretches(reading, odds, keep=discount * min(KEEP.values()), join=discount * JOIN, parts=parts)
+    return [stretch for stretch in found if stretch.confidence >= discount * KEEP[stretch.kind]]
 
 
 def _says_again(earlier: Said, later: Said) -> bool:
-    """As when a request is answered with a promise, or a proposal with the decision."""
-    if earlier.stretch.kind != later.stretch.kind or later.at - earlier.at > REPLY_REACH:
+    """As when a request is answered with a promise, a proposal with the decision, or a summing-up repeats either."""
+    if earlier.stretch.kind != later.stretch.kind:
         return False
-    before, after = set(content_terms(earlier.words)), set(content_terms(later.words))
+    before, after = _terms(earlier.words), _terms(later.words)
+    if later.at - earlier.at > REPLY_REACH:
+        return len(after) >= 2 and after <= before
     if 2 * len(before & after) >= min(len(before), len(after)):
         return True
     answers = later.at == earlier.at + 1 and len(after - before) <= 3
@@ -80,6 +87,7 @@ def _acceptance(
     last = group[-1].at
     for at in range(last + 1, min(last + 1 + REPLY_REACH, len(readings))):
         clauses = zip(readings[at].clauses, odds[at], strict=True)
-        if agreeing := [clause for clause, each in clauses if each["support"] >= SUPPORTS]:
+        agreeing = [clause for clause, each in clauses if each["support"] >= SUPPORTS]
+        if agreeing and not passage.turns[at].is_memo:
             return Span(passage.turns[at].id, agreeing[0].start, agreeing[-1].end)
     return None

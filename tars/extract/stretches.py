@@ -7,6 +7,7 @@ from tars.extract.reading import Reading
 
 Odds = dict[str, float]
 NOTHING = "none"
+_NO_MEMORY = (NOTHING, "support", "rejected")
 
 
 class Stretch(NamedTuple):
@@ -18,11 +19,11 @@ class Stretch(NamedTuple):
 
 
 def worth(odds: Odds) -> float:
-    return 1 - odds[NOTHING] - odds.get("support", 0)
+    return 1 - sum(odds.get(label, 0) for label in _NO_MEMORY)
 
 
 def kind_of(odds: Sequence[Odds]) -> str:
-    kinds = [kind for kind in odds[0] if kind not in (NOTHING, "support")]
+    kinds = [kind for kind in odds[0] if kind not in _NO_MEMORY]
     return max(kinds, key=lambda kind: sum(each[kind] for each in odds))
 
 

@@ -1,0 +1,86 @@
+"""Weighing each clause of a meeting again, in the light of the talk around it and of the meeting as a whole."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tars.extract import cues
+from tars.extract.heads import Example, load_head, load_network, predict
+from tars.extract.reading import NO_VECTOR
+from tars.extract.stretches import Odds
+from tars.models.encoder import Vectors
+
+LABELS = ("action", "decision", "fact", "none", "question", "rejected", "support")
+# The `meeting` head learned from short everyday meetings, and the `discussion` head from the words of long real ones.
+HEADS = {"meeting": tuple(label for label in LABELS if label != "none"), "discussion": ("action", "decision")}
+ODDS = sum(map(len, HEADS.values()))
+_TRAITS = ("asks", "dated", "names someone", *(f"{family} 0" for family in cues.FAMILIES))
+SIGNS = ODDS + len(_TRAITS) + 1
+# The signs that say an action or a decision, by either head.
+_NOTED = [0, 1, ODDS - 2, ODDS - 1]
+
+
+def signs_of(example: Example, words: str) -> list[float]:
+    """The few numbers that are kept of a clause: the heads' odds, then its traits."""
+    odds = {"meeting": predict("meeting", example), "discussion": load_head("discussion").odds(example._replace(vector=NO_VECTOR))}
+    return [*(odds[head][label] for head, labels in HEADS.items() for label in labels), *traits_of(example, words)]
+
+
+def traits_of(example: Example, words: str) -> list[float]:
+    return [*(float(trait in example.cues) for trait in _TRAITS), min(len(cues.words(cues.fluent(words))), 30) / 10]
+
+
+def weigh(signs: Sequence[Vectors], speakers: Sequence[str], *, is_whole: bool) -> list[list[Odds]]:
+    """The odds of each clause of each turn, from a matrix of signs for each turn."""
+    if not any(map(len, signs)):
+        return [[] for _ in signs]
+    rows = iter(load_network("meeting-context").odds(features(signs, speakers, is_whole=is_whole)).tolist())
+    return [[dict(zip(LABELS, next(rows), strict=True)) for _ in turn] for turn in signs]
+
+
+def features(signs: Sequence[Vectors], speakers: Sequence[str], *, is_whole: bool) -> Vectors:
+    """A row for each clause. Unless the turns are a whole meeting, only those nearby count."""
+    own = np.concatenate(signs)
+    turn = np.repeat(np.arange(len(signs)), [len(each) for each in signs])
+    # Low odds differ much in logarithms and high ones in themselves. The square root shows some of both.
+    roots = np.sqrt(own[:, :ODDS])
+    peaks = np.zeros((len(signs), SIGNS), np.float32)
+    np.maximum.at(peaks, turn, np.hstack([roots, own[:, ODDS:]]))
+    voices = np.unique(speakers, return_inverse=True)[1] + 1
+    near = [
+        own,
+        np.log(own[:, :ODDS] + 1e-4),
+        peaks[turn, :ODDS],
+        *(_shifted(roots, step) * (_shifted(turn + 1, step) == turn + 1)[:, None] for step in (-1, 1)),
+        *(_shifted(peaks, step)[turn] for step in (-1, 1)),
+        *(_shifted(peaks[:, :ODDS], step)[turn] for step in (-2, 2)),
+        *((_shifted(voices, step) == voices)[turn] for step in (-1, 1)),
+    ]
+    whole = _in_the_whole(own, voices[turn])
+    return np.column_stack([*near, whole * is_whole]).astype(np.float32)
+
+
+def _in_the_whole(own: Vectors, voices: Vectors) -> Vectors:
+    """Where each clause stands, how much is being settled around it, and how it compares with the rest."""
+    noted, lengths, count = own[:, _NOTED], own[:, -1] + 0.01, len(own)
+    said, at = np.cumsum(lengths), np.arange(count)
+    sums = np.vstack([np.zeros(len(_NOTED)), np.cumsum(noted, axis=0)])
+    columns = [
+        np.ones(count),
+        said / said[-1],
+        np.log1p(said[-1] - said),
+        np.log1p(said),
+        np.bincount(voices, lengths)[voices] / said[-1],
+        np.tile(np.sqrt(own[:, :ODDS].mean(axis=0)), (count, 1)),
+        noted / (noted.max(axis=0) + 0.01),
+    ]
+    for reach in (5, 20, 80):
+        columns.append(np.sqrt(np.abs(sums[at] - sums[np.maximum(at - reach, 0)]) / reach))
+        columns.append(np.sqrt(np.abs(sums[np.minimum(at + 1 + reach, count)] - sums[at + 1]) / reach))
+    return np.column_stack(columns)
+
+
+def _shifted(rows: Vectors, step: int) -> Vectors:
+    """For each row, the one `step` further on; zeros past either end."""
+    padding = np.zeros((abs(step), *rows.shape[1:]), rows.dtype)
+    return np.concatenate([rows, padding])[step:] if step > 0 else np.concatenate([padding, rows])[:step]

@@ -1,0 +1,118 @@
+"""Which notes a meeting gives, live and once it is over. How they are worded is tested elsewhere."""
+
+from datetime import datetime
+
+import pytest
+
+from tars.extract import following
+from tars.memory.episodes import NewTurn
+from tests.helpers import PLANNING, meet
+
+
+class Live:
+    def __init__(self, companion):
+        self.companion, self.space = companion, companion.space
+        self.episode = self.space.episodes.start("meeting", time=datetime(2026, 3, 10, 10))
+
+    def hear(self, *lines, is_memo=False):
+        for line in lines:
+            speaker, _, text = line.partition(": ")
+            self.space.episodes.append(self.episode.id, [NewTurn(text, speaker, time=self.episode.time, is_memo=is_memo)])
+            self.companion.settle()
+        return self.space.memories.recent()[::-1]
+
+    def close(self):
+        self.space.episodes.close(self.episode.id)
+        self.companion.settle()
+        return self.hear()
+
+
+@pytest.fixture
+def live(companion):
+    return Live(companion)
+
+
+def kinds(notes):
+    return [note.kind for note in notes]
+
+
+VENUE = ("Mira: The hall is booked all through June.", "Olek: Let's go with the boathouse for the party.")
+REFUSAL = ("Mira: No, that won't work, it's far too small.", "Olek: Okay, forget it.")
+
+
+def test_a_note_that_the_next_turns_reject_is_withdrawn(live):
+    assert "decision" in kinds(live.hear(*VENUE))
+    assert "decision" not in kinds(live.hear(*REFUSAL))
+    assert "decision" not in kinds(live.close())
+
+
+def test_a_note_that_the_user_pinned_is_never_withdrawn(live):
+    (note,) = [note for note in live.hear(*VENUE) if note.kind == "decision"]
+    live.companion.tools("test").revise(note.id, pinned=True)
+    live.hear(*REFUSAL)
+    assert note.id in [each.id for each in live.close()]
+
+
+@pytest.mark.parametrize(("answer", "turns"), [("Yes, I can do that.", [2]), ("Sorry, I can't, I'm away all week.", [])])
+def test_a_request_is_an_action_only_if_it_is_accepted(companion, answer, turns):
+    meet(companion, "Mira: Dana, could you collect the banners on Thursday?", f"Dana: {answer}")
+    assert [len(note.evidence_turns) for note in companion.space.memories.recent(kinds=["action"])] == turns
+
+
+@pytest.mark.parametrize(
+    ("answer", "count"), [("Nobody knows yet, we haven't heard back.", 1), ("Yes, it does, up to two million.", 0)]
+)
+def test_a_question_is_open_only_if_it_gets_no_answer(companion, answer, count):
+    meet(companion, PLANNING[0], "Olek: Does the insurance cover guests on the water?", f"Mira: {answer}", PLANNING[2])
+    assert len(companion.space.memories.recent(kinds=["question"])) == count
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (
+            "Tutor: Today I'm going to talk about glaciers, and then we'll look at some maps.",
+            "Tutor: Let's start with how snow turns into ice. I'll show you a core sample.",
+            "Student: Could you repeat the last part?",
+            "Tutor: Sure. The weight squeezes the air out. We'll call that layer firn.",
+            "Tutor: In 1840 Agassiz decided to live on a glacier to measure it.",
+        ),
+        ("甲: 我就吃饺子吧。", "乙: 昨天的球赛你看了吗？", "甲: 看了，教练决定换门将，结果输了。", "乙: 哪天我发财了，我请你去现场看。"),
+    ],
+)
+def test_a_lecture_or_a_chat_over_lunch_settles_nothing(companion, lines):
+    meet(companion, *lines)
+    assert companion.space.memories.recent(kinds=["decision", "action"]) == []
+
+
+def test_a_memo_is_always_a_note_of_its_kind(live):
+    memos = ("chase the caterer tomorrow", "decided: no speeches", "who has the spare key?", "the hall seats 80")
+    live.hear(*(f"User: {memo}" for memo in memos), is_memo=True)
+    assert kinds(live.close()) == ["action", "decision", "question", "fact"]
+
+
+def test_a_memo_lowers_the_bar_for_talk_on_its_subject(live):
+    talk = ("Mira: How was the site visit?", "Olek: The car park only takes about thirty cars.", "Mira: Right.")
+    assert live.hear(*talk) == []
+    live.hear("User: check the car park", is_memo=True)
+    assert any("thirty cars" in note.text for note in live.close())
+
+
+def test_an_unnamed_voice_tells_nothing_about_anyones_life(companion):
+    meet(companion, "Speaker 2: I'm allergic to peanuts.", "Mira: I live in Porto.")
+    personal = [memory.speaker for memory in companion.space.memories.recent() if memory.subject == "self"]
+    assert personal == ["Mira"]
+
+
+def test_a_decision_that_is_summed_up_later_is_one_note(companion):
+    meet(companion, *PLANNING, "Mira: So, to sum up, we have decided to hold the party at the boathouse.")
+    (decision,) = companion.space.memories.recent(kinds=["decision"])
+    assert len(decision.evidence_turns) == 2
+
+
+def test_no_turn_is_encoded_twice_live_or_at_the_close(live, monkeypatch):
+    encoded, read = [], following.read
+    monkeypatch.setattr(following, "read", lambda texts, encoder: encoded.extend(texts) or read(texts, encoder))
+    before = live.hear(*PLANNING)
+    assert [note.id for note in live.close()] == [note.id for note in before]
+    assert len(encoded) == len(PLANNING)
