@@ -23,7 +23,7 @@ def pack(example: Example) -> Packed:
     return Packed(example.vector.astype(np.float16), hashed(example.cues))
 
 
-def fit(examples: Sequence[Packed], labels: Sequence[str], *, dense_scale: float, cue_scale: float, rounds: int = 120, least_seen: int = 2) -> Head:
+def fit(examples: Sequence[Example | Packed], labels: Sequence[str], *, dense_scale: float, cue_scale: float, rounds: int = 120, least_seen: int = 2) -> Head:
     """L2-regularised; a larger scale trusts those inputs more.
 
     scikit-learn wants one matrix, and multiplying embeddings as a sparse one is ten times slower.
@@ -70,7 +70,7 @@ def odds_of(head: Head, examples: Sequence[Packed]) -> np.ndarray:
 def fit_network(rows: np.ndarray, truth: np.ndarray, weights: np.ndarray, *, seed: int, hidden: int = 32) -> Network:
     """One hidden layer, by Adam with weight decay and a falling rate. `truth` has a column for each label."""
     chance, steps = np.random.default_rng(seed), 2000
-    centre, spread = rows.mean(axis=0), rows.std(axis=0) + 0.05
+    centre, spread = rows[::7].mean(axis=0), rows[::7].std(axis=0) + 0.05
     shapes = (rows.shape[1], hidden), hidden, (hidden, truth.shape[1]), truth.shape[1]
     parts = [chance.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
     speeds, sizes = ([np.zeros_like(part) for part in parts] for _ in range(2))
@@ -105,9 +105,9 @@ def save(name: str, head: Head) -> None:
     load_head.cache_clear()
 
 
-def _cue_matrix(examples: Sequence[Packed], least_seen: int) -> tuple[np.ndarray, sparse.csr_matrix]:
+def _cue_matrix(examples: Sequence[Example | Packed], least_seen: int) -> tuple[np.ndarray, sparse.csr_matrix]:
     """A column for each cue that was seen often enough."""
-    rows = [example.keys for example in examples]
+    rows = [each.keys if isinstance(each, Packed) else hashed(each.cues) for each in examples]
     keys, columns, counts = np.unique(np.concatenate(rows), return_inverse=True, return_counts=True)
     starts = np.cumsum([0, *map(len, rows)])
     matrix = sparse.csr_matrix((np.ones(len(columns), np.float32), columns, starts), shape=(len(rows), len(keys)))

@@ -25,7 +25,7 @@ from training.noise import misheard
 LABELS = {"D": "decision", "X": "decision", "A": "action", "Q": "question", "F": "fact", "R": "rejected"}
 FOLDS = 3
 # How far each head trusts its embeddings and its cues, and the share of AMI's idle clauses that it sees.
-RECIPES = {"meeting": (1.5, 0.3, 0.06), "meeting-cues": (0, 0.4, 0.04), "discussion": (0, 0.15, 0.4)}
+RECIPES = {"meeting": (1.5, 0.3, 0.06), "meeting-cues": (0, 0.4, 0.04), "discussion": (0, 0.25, 0.4)}
 # The rest of AMI is read without the encoder, since the network must also serve when there is none.
 AMI_ENCODED = 48
 # AMI's annotators linked few of the turns that bear a note out, so each counts for more. One bar then suits both.
@@ -129,6 +129,28 @@ def unseen_odds(name: str, samples: Sequence[Sample]) -> list[np.ndarray | None]
     return odds
 
 
+def _turn_examples(sample: Sample) -> list[Packed]:
+    texts = [turn.text for turn in sample.meeting.turns]
+    return [pack(cues.turn_example(texts, at)) for at in range(len(texts))]
+
+
+def fit_turn_head(samples: Sequence[Sample]) -> tuple[Head, list[np.ndarray]]:
+    """The head, and for each clause of each sample its turn's odds from a head that never saw it."""
+    examples = [*map(_turn_examples, samples)]
+    rows = [
+        (sample.fold, example, next((LABELS[each] for each in "AD" if any(mark.label[0] == each for mark in turn.marks)), "none"))
+        for sample, turns in zip(samples, examples, strict=True)
+        for turn, example in zip(sample.meeting.turns, turns, strict=True)
+        if sample.source == "ami"
+    ]
+    heads = [
+        fit(*zip(*(row[1:] for row in rows if row[0] != fold), strict=True), dense_scale=0, cue_scale=0.25, rounds=40, least_seen=3)
+        for fold in range(FOLDS + 1)
+    ]
+    odds = [odds_of(heads[each.fold], turns)[:, :2] for each, turns in zip(samples, examples, strict=True)]
+    return heads[FOLDS], [np.repeat(rows, each.sizes, axis=0) for each, rows in zip(samples, odds, strict=True)]
+
+
 class Talk(NamedTuple):
     """What the network learns from, a turn at a time."""
 
@@ -137,8 +159,8 @@ class Talk(NamedTuple):
     labels: list[list[tuple[str, float]]]  # each with its weight
 
 
-def talk_of(sample: Sample, meeting: np.ndarray | None, by_cues: np.ndarray, discussion: np.ndarray) -> Talk:
-    odds = by_cues if meeting is None else meeting, discussion
+def talk_of(sample: Sample, meeting: np.ndarray | None, by_cues: np.ndarray, *others: np.ndarray) -> Talk:
+    odds = by_cues if meeting is None else meeting, *others
     signs = np.split(np.hstack([*odds, sample.traits], dtype=np.float32), np.cumsum(sample.sizes)[:-1])
     labels = iter(sample.labels)
     weights = AMI_WEIGHTS if sample.source == "ami" else dict.fromkeys(context.LABELS, 1.0)
@@ -181,7 +203,10 @@ def train(ami: Path, encoder: Encoder) -> None:
     samples += [sample_of(meeting, "ami", encoder if at < AMI_ENCODED else None) for at, meeting in enumerate(real)]
     for name in RECIPES:
         save(name, fit_head(name, samples))
-    network = fit_context(samples, list(map(talk_of, samples, *(unseen_odds(name, samples) for name in RECIPES))))
+    turn_head, turn_odds = fit_turn_head(samples)
+    save("discussion-turn", turn_head)
+    odds = [*(unseen_odds(name, samples) for name in RECIPES), turn_odds]
+    network = fit_context(samples, [talk_of(*each) for each in zip(samples, *odds, strict=True)])
     np.savez_compressed(WEIGHTS / "meeting-context", **network._asdict())
 
 

@@ -15,7 +15,7 @@ from tars.models.encoder import Encoder
 from tars.models.store import ModelStore
 from tars.report import Reporter
 from training import corpus
-from training.fit import fit, pack, save
+from training.fit import fit, save
 from training.meetings import LABELS
 
 Labelled = Iterator[tuple[Example, str]]
@@ -173,7 +173,7 @@ def train(tasks: list[str], encoder: Encoder) -> None:
         source, dense_scale, cue_scale = TASKS[task]
         for name, used, trust in ((task, encoder, 1), (f"{task}-cues", None, 1.4)):
             examples, labels = zip(*source(used), strict=True)
-            save(name, fit([*map(pack, examples)], labels, dense_scale=dense_scale, cue_scale=trust * cue_scale))
+            save(name, fit(examples, labels, dense_scale=dense_scale, cue_scale=trust * cue_scale))
         print(f"{task}: {len(labels):,} examples", flush=True)
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from tars.dates import find_dates
 from tars.extract.clauses import words_with_places
 from tars.extract.heads import Example
-from tars.extract.reading import Reading
-from tars.recall.terms import fold
+from tars.extract.reading import NO_VECTOR, Reading
+from tars.recall.terms import fold, terms
 from tars.text import is_question
 
 # Only whether words name a date matters here, so any day will do to read them from.
@@ -148,6 +148,14 @@ def _neighbour_cues(text: str, step: int) -> tuple[list[str], tuple[str, ...]]:
     return [*cues, f"turn{step} length:{min(len(tokens), 12) // 3}"], families(text)
 
 
+def turn_example(texts: Sequence[str], at: int) -> Example:
+    """A meeting's whole turn by its stems. In unscripted talk a decision is seldom in one clause."""
+    near = [*texts[max(at - TURNS_BEFORE, 0) : at], *texts[at + 1 : at + 1 + TURNS_AFTER]]
+    around = [f"near:{term}" for text in near for term in terms(fluent(text))]
+    return Example(NO_VECTOR, [*phrases("t", terms(fluent(texts[at]))), *around])
+
+
+@lru_cache(maxsize=256)
 def fluent(text: str) -> str:
     """Without hesitations and stammers, which tell who transcribed the talk and not what was said."""
     return _HESITATION.sub("", text).strip()

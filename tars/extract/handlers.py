@@ -1,16 +1,14 @@
 """What each kind of job does. The slow part runs first, and only the step that it returns holds the ledger."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from tars.config import UserConfig
 from tars.extract.filing import apply_verdict, file_proposals, withdraw_unconfirmed
+from tars.extract.following_up import follow_up
 from tars.extract.judging import Judge
-from tars.extract.layers import Contents, contents_of, local_layers
+from tars.extract.layering import follow_template, narrate, summarise
 from tars.extract.local import LocalExtractor, first_open
 from tars.extract.modelled import ModelExtractor
-from tars.extract.narration import narrated_layers
 from tars.extract.proposals import Extractor, Passage
 from tars.extract.relations import with_relations
 from tars.extract.withdrawing import refile
@@ -41,14 +39,16 @@ class Extraction:
             "summarise": self._summarise,
         }
         self.model_jobs: Handlers = {"refine": self._refine, "narrate": self._narrate} if self._has_model else {}
+        if self._has_model:
+            follow_template(space)
 
     def _extract(self, job: Job) -> Step:
         passage, step = self._next_passage(job, self._local, LOCAL_CONTEXT_TURNS)
-        episode = passage.episode
+        episode, new = passage.episode, passage.turns[passage.first_new :]
         if episode.kind == "meeting" and episode.closed:
             if not step.is_last:
                 self._local.read_ahead(passage)
-                return step
+                return step._replace(store=lambda: follow_up(self._space, new, self._user))
             passage = passage._replace(turns=self._space.episodes.turns(episode.id), first_new=0)
         is_read = _has_news(passage)
         proposals = self._local_judge.weigh(self._local.extract(passage)) if is_read else []
@@ -58,6 +58,7 @@ class Extraction:
                 refile(self._space, proposals, passage.turns[first_open(passage) :])
             else:
                 file_proposals(self._space, proposals)
+            follow_up(self._space, new, self._user)
             self._space.jobs.queue("summarise", episode.id)
             if self._has_model:
                 is_live = episode.kind == "meeting" and not self._space.episodes.require(episode.id).closed
@@ -105,30 +106,18 @@ class Extraction:
         return Step(store)
 
     def _summarise(self, job: Job) -> Step:
-        contents = contents_of(self._space, self._space.episodes.require(job.subject))
-        is_stale = contents.digest != contents.episode.layers_from
-        store_layers = self._layers_store(contents, local_layers(contents)) if is_stale else NOTHING_TO_DO.store
+        episode = self._space.episodes.require(job.subject)
+        store_layers = summarise(self._space, episode)
 
         def store() -> None:
             store_layers()
-            if self._has_model and contents.episode.closed:
+            if self._has_model and episode.closed:
                 self._space.jobs.queue("narrate", job.subject)
 
         return Step(store)
 
     def _narrate(self, job: Job) -> Step:
-        contents = contents_of(self._space, self._space.episodes.require(job.subject))
-        if not contents.turns:
-            return NOTHING_TO_DO
-        return Step(self._layers_store(contents, narrated_layers(self._space, self._shelf.llm, contents)))
-
-    def _layers_store(self, contents: Contents, layers: tuple[str, str]) -> Callable[[], None]:
-        def store() -> None:
-            # If anything was forgotten meanwhile, these may hold it. That has queued them to be built again.
-            if contents_of(self._space, contents.episode).digest == contents.digest:
-                self._space.episodes.set_layers(contents.episode.id, *layers, contents.digest)
-
-        return store
+        return Step(narrate(self._space, self._shelf.llm, self._space.episodes.require(job.subject)))
 
 
 def _has_news(passage: Passage) -> bool:

@@ -1,24 +1,22 @@
 """The extractor that needs no language model."""
 
-import re
 from collections.abc import Iterator
 
 from tars.extract.clauses import without_lead_in
-from tars.extract.following import TURNS_AT_ONCE, Follower, text_of
+from tars.extract.hearing import TURNS_AT_ONCE, Hearer, text_of
 from tars.extract.meeting import REPLY_REACH, meeting_memories
 from tars.extract.personal import KEEP, personal_memory, personal_stretches
 from tars.extract.proposals import Passage, Proposal
 from tars.extract.reading import read
 from tars.extract.relations import person_in, with_relations
 from tars.memory.records import Memory, Span
+from tars.memory.voices import is_unnamed
 from tars.models.encoder import Encoder
 from tars.models.lazy import Lazy
 from tars.text import sentences
 
 KEEP_ABOUT_SOMEONE = 0.4
 KEEP_WHEN_ASKED = 0.05
-# The same label is someone else in the next meeting, so what they say of their life is nobody's.
-_UNNAMED = re.compile(r"speaker \d+", re.IGNORECASE)
 
 
 class LocalExtractor:
@@ -26,7 +24,7 @@ class LocalExtractor:
 
     def __init__(self, encoder: Lazy[Encoder]) -> None:
         self._encoder = encoder
-        self._follower = Follower()
+        self._hearer = Hearer()
 
     def extract(self, passage: Passage) -> list[Proposal]:
         """A meeting that is closed must come whole."""
@@ -37,7 +35,7 @@ class LocalExtractor:
 
     def read_ahead(self, passage: Passage) -> None:
         """Do the slow part for some of a closed meeting's turns, so that it can be stopped between them."""
-        self._follower.hear(passage, self._encoder.get())
+        self._hearer.hear(passage, self._encoder.get())
 
     def _from_chat(self, passage: Passage) -> Iterator[Memory]:
         turns = passage.turns[passage.first_new :]
@@ -47,11 +45,12 @@ class LocalExtractor:
 
     def _from_meeting(self, passage: Passage) -> list[Memory]:
         first, encoder = first_open(passage), self._encoder.get()
-        heard = self._follower.hear(passage, encoder)
+        heard = self._hearer.hear(passage, encoder)
         memories = meeting_memories(passage, heard, first)
         noted = [span for memory in memories if memory.kind != "fact" for span in memory.evidence]
         for turn, each in list(zip(passage.turns, heard, strict=True))[first:]:
-            for stretch in [] if turn.is_memo or _UNNAMED.fullmatch(turn.speaker) else each.personal:
+            # "Speaker 2" is someone else in the next meeting, so what they say of their life is nobody's.
+            for stretch in [] if turn.is_memo or is_unnamed(turn.speaker) else each.personal:
                 span = Span(turn.id, stretch.start, stretch.end)
                 if not any(map(span.overlaps, noted)):
                     # Where both heads see a fact, this one also knows its date and whom it is about.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tars.extract import cues
 from tars.extract.context import weigh
-from tars.extract.following import Heard, text_of
+from tars.extract.hearing import Heard, text_of
 from tars.extract.minutes import Said, write_up
 from tars.extract.notes import is_request
 from tars.extract.proposals import Passage

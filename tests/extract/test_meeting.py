@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from tars.extract import following
+from tars.extract import hearing
 from tars.memory.episodes import NewTurn
 from tests.helpers import PLANNING, meet
 
@@ -111,8 +111,8 @@ def test_a_decision_that_is_summed_up_later_is_one_note(companion):
 
 
 def test_no_turn_is_encoded_twice_live_or_at_the_close(live, monkeypatch):
-    encoded, read = [], following.read
-    monkeypatch.setattr(following, "read", lambda texts, encoder: encoded.extend(texts) or read(texts, encoder))
+    encoded, read = [], hearing.read
+    monkeypatch.setattr(hearing, "read", lambda texts, encoder: encoded.extend(texts) or read(texts, encoder))
     before = live.hear(*PLANNING)
     assert [note.id for note in live.close()] == [note.id for note in before]
     assert len(encoded) == len(PLANNING)

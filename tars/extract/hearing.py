@@ -1,14 +1,12 @@
-"""Following meetings as their turns arrive, so that no turn is encoded twice and little is kept of each."""
+"""Running the heads on meetings as their turns arrive, so that no turn is encoded twice and little is kept of each."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from tars.extract import cues
 from tars.extract.clauses import without_lead_in
-from tars.extract.context import SIGNS, signs_of
+from tars.extract.context import signs_of
 from tars.extract.heads import likeliest, predict
 from tars.extract.personal import personal_stretches
 from tars.extract.proposals import Passage, readable
@@ -39,7 +37,7 @@ def text_of(turn: Turn) -> str:
     return without_lead_in(readable(turn))[0]
 
 
-class Follower:
+class Hearer:
     def __init__(self) -> None:
         self._meetings: dict[str, dict[str, Heard]] = {}
         self._latest: dict[str, Reading] = {}
@@ -65,7 +63,7 @@ class Follower:
             readings = self._read([text for window in windows.values() for text in texts[window]], encoder)
             for at, window in windows.items():
                 near, reading = [readings[text] for text in texts[window]], readings[texts[at]]
-                signs = _signs(near, [turn.speaker for turn in turns[window]], at - window.start, names)
+                signs = signs_of(near, [turn.speaker for turn in turns[window]], at - window.start, names)
                 memo_kind = likeliest(predict("memo", cues.memo_example(reading))) if turns[at].is_memo else None
                 known[turns[at].id] = Heard(hash(texts[at]), answers[at], signs, _personal(reading), memo_kind)
         return [known[turn.id] for turn in turns]
@@ -78,14 +76,6 @@ class Follower:
         last = list(dict.fromkeys(reversed(texts)))[: cues.TURNS_BEFORE + cues.TURNS_AFTER]
         self._latest = {text: readings[text] for text in last}
         return readings
-
-
-def _signs(readings: Sequence[Reading], speakers: Sequence[str], at: int, names: set[str]) -> Vectors:
-    rows = [
-        signs_of(cues.meeting_example(readings, speakers, at, number, names), readings[at].words(clause))
-        for number, clause in enumerate(readings[at].clauses)
-    ]
-    return np.array(rows, np.float32).reshape(-1, SIGNS)
 
 
 def _personal(reading: Reading) -> list[Stretch]:
