@@ -53,7 +53,9 @@ def row(tars: Tars, name: str, meetings: list[corpus.Meeting], scratch: Path, *,
             print(meeting.title, *(f"  {note.kind}: {note.text}" for note, _ in notes), sep="\n")
     # AMI's labels have no owners or due dates.
     details = [
-        f"{tally.share(measure, name):.0%} of {tally.count(measure, name)}" if tally.count("meeting: right owner", name) else ""
+        f"{tally.share(measure, name):.0%} of {tally.count(measure, name)}"
+        if tally.count("meeting: right owner", name)
+        else ""
         for measure in ("meeting: right owner", "meeting: right due date")
     ]
     cells = [name, len(meetings), f1(tally, "decision", name), f1(tally, "action", name), *details]

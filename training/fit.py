@@ -9,7 +9,7 @@ from scipy import optimize, sparse
 from tars.extract.heads import WEIGHTS, Example, Head, Network, hashed, load_head, softmax
 
 MOST_CUES = 25_000
-DECAY = 1e-3
+DECAY = 3e-3
 
 
 class Packed(NamedTuple):
@@ -23,7 +23,15 @@ def pack(example: Example) -> Packed:
     return Packed(example.vector.astype(np.float16), hashed(example.cues))
 
 
-def fit(examples: Sequence[Example | Packed], labels: Sequence[str], *, dense_scale: float, cue_scale: float, rounds: int = 120, least_seen: int = 2) -> Head:
+def fit(
+    examples: Sequence[Example | Packed],
+    labels: Sequence[str],
+    *,
+    dense_scale: float,
+    cue_scale: float,
+    rounds: int = 120,
+    least_seen: int = 2,
+) -> Head:
     """L2-regularised; a larger scale trusts those inputs more.
 
     scikit-learn wants one matrix, and multiplying embeddings as a sparse one is ten times slower.

@@ -29,7 +29,7 @@ RECIPES = {"meeting": (1.5, 0.3, 0.06), "meeting-cues": (0, 0.4, 0.04), "discuss
 # The rest of AMI is read without the encoder, since the network must also serve when there is none.
 AMI_ENCODED = 48
 # AMI's annotators linked few of the turns that bear a note out, so each counts for more. One bar then suits both.
-AMI_WEIGHTS = {"decision": 2.0, "action": 2.0, "none": 0.5}
+AMI_WEIGHTS = {"decision": 10.0, "action": 14.0, "none": 3.0}
 
 
 class Sample(NamedTuple):
@@ -95,7 +95,7 @@ def variants(meeting: corpus.Meeting) -> Iterator[tuple[corpus.Meeting, str]]:
 
 
 def fit_head(name: str, samples: Sequence[Sample]) -> Head:
-    """`discussion` learns from AMI alone. The others learn from the written meetings, and from AMI what is idle talk."""
+    """`discussion` learns from AMI alone. The others learn from the written meetings, and AMI's idle talk."""
     chance, chosen = random.Random(0), []
     dense_scale, cue_scale, idle_share = RECIPES[name]
     for sample in (each for each in samples if each.is_encoded or not dense_scale):
@@ -121,8 +121,12 @@ def unseen_odds(name: str, samples: Sequence[Sample]) -> list[np.ndarray | None]
     columns = [heads[0].labels.index(label) for label in context.HEADS[name.removesuffix("-cues")]]
     odds: list[np.ndarray | None] = [None] * len(samples)
     for fold, head in enumerate(heads):
-        unseen = [at for at, each in enumerate(samples) if each.fold == fold and (each.is_encoded or not len(head.dense))]
-        examples = [each if len(head.dense) else _without_vector(each) for at in unseen for each in samples[at].examples]
+        unseen = [
+            at for at, each in enumerate(samples) if each.fold == fold and (each.is_encoded or not len(head.dense))
+        ]
+        examples = [
+            each if len(head.dense) else _without_vector(each) for at in unseen for each in samples[at].examples
+        ]
         cuts = np.cumsum([len(samples[at].examples) for at in unseen])[:-1]
         for at, rows in zip(unseen, np.split(odds_of(head, examples)[:, columns], cuts), strict=True):
             odds[at] = rows
@@ -138,13 +142,23 @@ def fit_turn_head(samples: Sequence[Sample]) -> tuple[Head, list[np.ndarray]]:
     """The head, and for each clause of each sample its turn's odds from a head that never saw it."""
     examples = [*map(_turn_examples, samples)]
     rows = [
-        (sample.fold, example, next((LABELS[each] for each in "AD" if any(mark.label[0] == each for mark in turn.marks)), "none"))
+        (
+            sample.fold,
+            example,
+            next((LABELS[each] for each in "AD" if any(mark.label[0] == each for mark in turn.marks)), "none"),
+        )
         for sample, turns in zip(samples, examples, strict=True)
         for turn, example in zip(sample.meeting.turns, turns, strict=True)
         if sample.source == "ami"
     ]
     heads = [
-        fit(*zip(*(row[1:] for row in rows if row[0] != fold), strict=True), dense_scale=0, cue_scale=0.25, rounds=40, least_seen=3)
+        fit(
+            *zip(*(row[1:] for row in rows if row[0] != fold), strict=True),
+            dense_scale=0,
+            cue_scale=0.25,
+            rounds=40,
+            least_seen=3,
+        )
         for fold in range(FOLDS + 1)
     ]
     odds = [odds_of(heads[each.fold], turns)[:, :2] for each, turns in zip(samples, examples, strict=True)]
@@ -176,16 +190,16 @@ def _lessons(samples: Sequence[Sample], talks: Sequence[Talk]) -> Iterator[tuple
         yield talk, True, 1
         yield talk, False, 1 if sample.source == "excerpt" else 0.3
         if sample.source == "ami":
-            # Everyday business in the midst of long talk, or the network would learn to note little in any long meeting.
+            # Everyday business amid long talk, or the network would learn to note little in any long meeting.
             mixed = Talk(list(talk.signs), list(talk.speakers), [[("", 0)] * len(each) for each in talk.labels])
             for inserted in chance.sample(everyday, 3):
                 at = chance.randrange(len(mixed.signs))
                 for field, addition in zip(mixed, inserted, strict=True):
                     field[at:at] = addition
-            yield mixed, True, 0.5
+            yield mixed, True, 0.125
 
 
-def fit_context(samples: Sequence[Sample], talks: Sequence[Talk], networks: int = 4) -> Network:
+def fit_context(samples: Sequence[Sample], talks: Sequence[Talk], networks: int = 3) -> Network:
     rows, labels, weights = [], [], []
     for talk, is_whole, share in _lessons(samples, talks):
         clauses = [each for turn in talk.labels for each in turn]

@@ -47,7 +47,16 @@ def _sound(word: str) -> str:
 def _pieces(turn: Marked, chance: random.Random) -> Iterator[list[Word]]:
     piece: list[Word] = []
     for word in _WORD.finditer(turn.text):
-        piece.append((word[0], [mark.label for mark in turn.marks if mark.start < word.end() - word[0].count(" ") and word.start() < mark.end]))
+        piece.append(
+            (
+                word[0],
+                [
+                    mark.label
+                    for mark in turn.marks
+                    if mark.start < word.end() - word[0].count(" ") and word.start() < mark.end
+                ],
+            )
+        )
         if len(piece) > 3 and chance.random() < (CUT_AT_PAUSE if _PAUSE.search(word[0]) else CUT_ELSEWHERE):
             yield piece
             piece = []

@@ -1,8 +1,10 @@
 """Weighing each clause of a meeting again, in the light of the talk around it and of the meeting as a whole."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tars.extract import cues
 from tars.extract.heads import Example, load_head, load_network, predict
@@ -26,7 +28,9 @@ _NOTED = [0, 1, *range(ODDS - 4, ODDS)]
 
 def signs_of(readings: Sequence[Reading], speakers: Sequence[str], at: int, names: Collection[str]) -> Vectors:
     """The few numbers that are kept of each clause of turn `at`: the heads' odds, then its traits."""
-    odds = {"discussion-turn": load_head("discussion-turn").odds(cues.turn_example([each.text for each in readings], at))}
+    odds = {
+        "discussion-turn": load_head("discussion-turn").odds(cues.turn_example([each.text for each in readings], at))
+    }
     rows = []
     for number, clause in enumerate(readings[at].clauses):
         example = cues.meeting_example(readings, speakers, at, number, names)
@@ -71,7 +75,7 @@ def features(signs: Sequence[Vectors], speakers: Sequence[str], *, is_whole: boo
     return np.column_stack([*near, whole * is_whole]).astype(np.float32)
 
 
-def _in_the_whole(own: Vectors, voices: Vectors) -> Vectors:
+def _in_the_whole(own: Vectors, voices: NDArray[np.intp]) -> Vectors:
     """Where each clause stands, how much is being settled around it, and how it compares with the rest."""
     noted, lengths, count = own[:, _NOTED], own[:, -1] + 0.01, len(own)
     said, at = np.cumsum(lengths), np.arange(count)
@@ -91,7 +95,7 @@ def _in_the_whole(own: Vectors, voices: Vectors) -> Vectors:
     return np.column_stack(columns)
 
 
-def _shifted(rows: Vectors, step: int) -> Vectors:
+def _shifted(rows: NDArray[Any], step: int) -> NDArray[Any]:
     """For each row, the one `step` further on; zeros past either end."""
     padding = np.zeros((abs(step), *rows.shape[1:]), rows.dtype)
     return np.concatenate([rows, padding])[step:] if step > 0 else np.concatenate([padding, rows])[:step]

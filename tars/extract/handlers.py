@@ -84,7 +84,9 @@ class Extraction:
         start = max(job.position - context_turns, 0)
         turns = episodes.turns(job.subject, start, job.position - start + extractor.turns_at_once)
         new = [turn for turn in turns if turn.position >= job.position]
-        passage = Passage(episodes.require(job.subject), turns, len(turns) - len(new), episodes.participants(job.subject))
+        passage = Passage(
+            episodes.require(job.subject), turns, len(turns) - len(new), episodes.participants(job.subject)
+        )
         done = new[-1].position + 1 if new else job.position
         return passage, NOTHING_TO_DO._replace(position=done, is_last=done >= episodes.length(job.subject))
 

@@ -1,26 +1,33 @@
 """What a meeting settles: decisions, actions with their owner and due date, open questions and key facts."""
 
+import re
 from collections.abc import Sequence
 
 from tars.extract import cues
 from tars.extract.context import weigh
 from tars.extract.hearing import Heard, text_of
 from tars.extract.minutes import Said, write_up
-from tars.extract.notes import is_request
+from tars.extract.notes import announced_kind, is_request
 from tars.extract.proposals import Passage
 from tars.extract.reading import Reading, read
-from tars.extract.stretches import Odds, Stretch, find_stretches, kind_of
+from tars.extract.stretches import NOTHING, Odds, Stretch, find_stretches, kind_of
 from tars.extract.wording import tidy
 from tars.memory.records import Memory, Span
 from tars.recall.terms import content_terms
 
-KEEP = {"decision": 0.4, "action": 0.45, "question": 0.55, "fact": 0.65}
+KEEP = {"decision": 0.42, "action": 0.48, "question": 0.55, "fact": 0.65}
 JOIN = 0.3
 SUPPORTS = 0.3
+TURNED_DOWN = 0.15
 # How many turns later an acceptance may come.
 REPLY_REACH = 2
 # Talk this many turns from a memo, and on its subject, needs this share of the usual evidence.
 MEMO_REACH, MEMO_DISCOUNT = 10, 0.4
+_DECLINES = re.compile(
+    r"\W*(?:(?:oh|um|uh|no|sorry|i'm sorry|i'm afraid|actually)\W+)*"
+    r"(?:i (?:really )?(?:can't|cannot|won't be able)(?! (?:see why|wait))|i'd rather not|.{0,4}(?:不行|没空|做不了))",
+    re.IGNORECASE,
+)
 
 
 def meeting_memories(passage: Passage, heard: Sequence[Heard], first: int) -> list[Memory]:
@@ -37,6 +44,8 @@ def meeting_memories(passage: Passage, heard: Sequence[Heard], first: int) -> li
         for stretch in [] if heard[at].memo_kind else _stretches(reading, odds[at], MEMO_DISCOUNT if is_flagged else 1):
             said = Said(at, stretch, tidy(reading.text[stretch.start : stretch.end]))
             if any(memo.stretch.kind == stretch.kind and _terms(said.words) <= _terms(memo.words) for memo in near):
+                continue
+            if stretch.kind == "action" and _is_declined(said, readings):
                 continue
             group = next((group for group in reversed(groups) if _says_again(group[-1], said)), None)
             group.append(said) if group else groups.append([said])
@@ -56,6 +65,15 @@ def _terms(words: str) -> set[str]:
 
 
 def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[Stretch]:
+    # The network leans on what is said around a note. One that is stated outright stands unless it is turned down.
+    stated = [announced_kind(reading.words(clause)) for clause in reading.clauses]
+    odds = [
+        dict.fromkeys(each, 0.0) | {kind: 0.9, NOTHING: 0.1}
+        if kind and each["rejected"] < TURNED_DOWN
+        else each
+        for kind, each in zip(stated, odds, strict=True)
+    ]
+
     def parts(first: int, second: int) -> bool:
         is_new_sentence = reading.clauses[first].sentence != reading.clauses[second].sentence
         return kind_of([odds[first]]) != kind_of([odds[second]]) or (
@@ -64,6 +82,17 @@ def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[
 
     found = find_stretches(reading, odds, keep=discount * min(KEEP.values()), join=discount * JOIN, parts=parts)
     return [stretch for stretch in found if stretch.confidence >= discount * KEEP[stretch.kind]]
+
+
+def _is_declined(said: Said, readings: Sequence[Reading]) -> bool:
+    """The heads take "I can't" for "I can" too often, and no one should be given a task that they refused."""
+    answer = "".join(each.text for each in readings[said.at + 1 : said.at + 2]).replace("’", "'")
+    # "I can't today, but I'll do it tomorrow" accepts.
+    return (
+        is_request(said.words)
+        and bool(_DECLINES.match(answer))
+        and "commits" not in cues.families(_DECLINES.sub("", answer, count=1))
+    )
 
 
 def _says_again(earlier: Said, later: Said) -> bool:

@@ -128,7 +128,8 @@ def test_a_decision_that_is_proposed_and_then_stated_is_one_note(companion):
         "Olek: Then I suggest we move the opening to the 9th of May.",
         "Mira: Fine. We have decided to open on the 9th of May.",
     )
-    assert notes(companion) == [("decision", "We have decided to open on the 9th of May.", None, None)]
+    (decision,) = companion.space.memories.recent()
+    assert (decision.kind, "9th of May" in decision.text, len(decision.evidence_turns)) == ("decision", True, 2)
 
 
 def test_two_facts_in_one_breath_are_two_memories(companion):

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 import pytest
+from msgspec.structs import replace
 
 from tars.extract import hearing
 from tars.memory.episodes import NewTurn
@@ -17,7 +18,9 @@ class Live:
     def hear(self, *lines, is_memo=False):
         for line in lines:
             speaker, _, text = line.partition(": ")
-            self.space.episodes.append(self.episode.id, [NewTurn(text, speaker, time=self.episode.time, is_memo=is_memo)])
+            self.space.episodes.append(
+                self.episode.id, [NewTurn(text, speaker, time=self.episode.time, is_memo=is_memo)]
+            )
             self.companion.settle()
         return self.space.memories.recent()[::-1]
 
@@ -48,12 +51,14 @@ def test_a_note_that_the_next_turns_reject_is_withdrawn(live):
 
 def test_a_note_that_the_user_pinned_is_never_withdrawn(live):
     (note,) = [note for note in live.hear(*VENUE) if note.kind == "decision"]
-    live.companion.tools("test").revise(note.id, pinned=True)
+    live.space.memories.put(replace(note, pinned=True))
     live.hear(*REFUSAL)
     assert note.id in [each.id for each in live.close()]
 
 
-@pytest.mark.parametrize(("answer", "turns"), [("Yes, I can do that.", [2]), ("Sorry, I can't, I'm away all week.", [])])
+@pytest.mark.parametrize(
+    ("answer", "turns"), [("Yes, I can do that.", [2]), ("Sorry, I can't, I'm away all week.", [])]
+)
 def test_a_request_is_an_action_only_if_it_is_accepted(companion, answer, turns):
     meet(companion, "Mira: Dana, could you collect the banners on Thursday?", f"Dana: {answer}")
     assert [len(note.evidence_turns) for note in companion.space.memories.recent(kinds=["action"])] == turns
@@ -77,7 +82,12 @@ def test_a_question_is_open_only_if_it_gets_no_answer(companion, answer, count):
             "Tutor: Sure. The weight squeezes the air out. We'll call that layer firn.",
             "Tutor: In 1840 Agassiz decided to live on a glacier to measure it.",
         ),
-        ("甲: 我就吃饺子吧。", "乙: 昨天的球赛你看了吗？", "甲: 看了，教练决定换门将，结果输了。", "乙: 哪天我发财了，我请你去现场看。"),
+        (
+            "甲: 我就吃饺子吧。",
+            "乙: 昨天的球赛你看了吗？",
+            "甲: 看了，教练决定换门将，结果输了。",
+            "乙: 哪天我发财了，我请你去现场看。",
+        ),
     ],
 )
 def test_a_lecture_or_a_chat_over_lunch_settles_nothing(companion, lines):
