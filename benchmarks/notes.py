@@ -54,7 +54,7 @@ def row(tars: Tars, name: str, meetings: list[corpus.Meeting], scratch: Path, *,
     # AMI's labels have no owners or due dates.
     details = [
         f"{tally.share(measure, name):.0%} of {tally.count(measure, name)}"
-        if tally.count("meeting: right owner", name)
+        if tally.count(measure, name) and not name.startswith("ami")
         else ""
         for measure in ("meeting: right owner", "meeting: right due date")
     ]

@@ -68,9 +68,7 @@ def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[
     # The network leans on what is said around a note. One that is stated outright stands unless it is turned down.
     stated = [announced_kind(reading.words(clause)) for clause in reading.clauses]
     odds = [
-        dict.fromkeys(each, 0.0) | {kind: 0.9, NOTHING: 0.1}
-        if kind and each["rejected"] < TURNED_DOWN
-        else each
+        dict.fromkeys(each, 0.0) | {kind: 0.9, NOTHING: 0.1} if kind and each["rejected"] < TURNED_DOWN else each
         for kind, each in zip(stated, odds, strict=True)
     ]
 
