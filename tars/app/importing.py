@@ -96,7 +96,7 @@ def _import_file(tars: Tars, space: Space, path: Path, dry_run: bool) -> list[tu
             keeps_audio=tars.config.listen.keep_audio,
         )
         return [(episode.id, turns)] if episode else []
-    return [store_draft(space, draft, dry_run=dry_run) for draft in drafts]
+    return [store_draft(space, draft, dry_run=dry_run, user=tars.config.user) for draft in drafts]
 
 
 def files_in(paths: Sequence[Path]) -> Iterator[Path]:

@@ -62,7 +62,7 @@ def store_draft(space: Space, draft: Draft, *, dry_run: bool, user: UserConfig |
     episodes = space.episodes
     with space.transaction():
         id, (grown, new) = _place(space, draft)
-        episode = episodes.get(id)
+        episode = space.cutting.holder(id)
         if episode and episode.status == "forgotten":
             return id, 0
         if (grown or new) and not dry_run:
@@ -70,9 +70,9 @@ def store_draft(space: Space, draft: Draft, *, dry_run: bool, user: UserConfig |
                 episodes.start(draft.kind, id=id, title=draft.title, time=draft.time, scope=draft.scope, source=SOURCE)
             for position, turn in grown.items():
                 episodes.lengthen(id, position, turn)
-            episodes.append(id, new)
+            space.cutting.carry_on(id, new)
             episodes.close(id)
-    return id, len(grown) + len(new)
+    return episode.id if episode else id, len(grown) + len(new)
 
 
 def _with_user_found(draft: Draft, user: UserConfig) -> Draft:
@@ -93,17 +93,21 @@ def _place(space: Space, draft: Draft) -> tuple[str, Additions]:
     """The episode that the draft is a version of, or else an unused id, and what the draft adds to it."""
     episodes = space.episodes
     if draft.id:
-        return draft.id, _unseen(episodes.turns(draft.id), draft.turns)
+        return draft.id, _unseen(episodes.ever_in(draft.id), draft.turns)
     if not any(draft.origin):  # it may have come before in another format, or be an export of what TARS heard
         for episode in episodes.beginning_with(draft.turns[0].text.partition("\n")[0][:OPENING]):
-            stored = episodes.turns(episode.id)
-            if _words([turn.visible for turn in stored]) == _words([turn.text for turn in draft.turns]):
+            stored = episodes.as_stored(episode.id)
+            versions = [
+                [turn.visible for turn in each if not turn.is_memo] for each in (episodes.turns(episode.id), stored)
+            ]
+            if _words([turn.text for turn in draft.turns]) in map(_words, versions):
                 return episode.id, NOTHING
-            if (episode.source, episode.kind) == (SOURCE, draft.kind) and (additions := _additions(stored, draft)):
+            is_from_a_file = stored and (episode.source, episode.kind) == (SOURCE, draft.kind)
+            if is_from_a_file and (additions := _additions(stored, draft)):
                 return episode.id, additions
     # Two different transcripts can begin alike. The one that came second takes the next id.
     ids = (derived_id(SOURCE, *draft.origin, draft.turns[0].text, variant) for variant in count())
-    return next((id, additions) for id in ids if (additions := _additions(episodes.turns(id), draft)))
+    return next((id, additions) for id in ids if (additions := _additions(episodes.as_stored(id), draft)))
 
 
 def _additions(stored: list[Turn], draft: Draft) -> Additions | None:
@@ -142,7 +146,7 @@ def _is_speakers_last(turns: Sequence[Turn | NewTurn], at: int) -> bool:
 
 def _unseen(stored: list[Turn], turns: Sequence[NewTurn]) -> Additions:
     """The turns that are not stored, wherever they stand: a message was edited, or a paragraph put in."""
-    seen = Counter(one_line(text) for turn in stored for text in {turn.text, turn.visible})
+    seen = Counter(one_line(text) for turn in stored for text in {turn.text, turn.visible, *turn.wordings})
     new = []
     for turn in turns:
         seen[text := one_line(turn.text)] -= 1

@@ -1,7 +1,6 @@
 """Audio and video files, through the same voice detection and Whisper as live sound."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from tars.audio.kept import keep_audio
 from tars.audio.recording import Recording
 from tars.audio.samples import RATE, Samples
 from tars.errors import AudioError
+from tars.importers.headings import title_in_name
 from tars.memory.episodes import NewTurn
 from tars.memory.intake import MAX_LABEL
 from tars.memory.records import Episode, derived_id
@@ -23,16 +23,6 @@ from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
 from tars.speech.voiceprint import VoiceModel
 
 MAX_HOURS = 24
-
-# What recorders, phones and meeting services put in the names that they make up.
-_STOCK_WORDS = re.compile(
-    r"(new|untitled|my|audio|video|voice|sound|screen|record(ing|er)?|rec|memo|note|meeting|call|clip|track|file|copy"
-    r"|only|output|capture|zoom|teams|whatsapp|gmt|utc|gallery|avo|img|vid|aud|ptt|wa|mov|mvi|pxl|dsc|at|am|pm|of"
-    r"|新|录音|錄音|录屏|语音|語音|会议|會議|.)"
-    r"|(audio|video|voice|screen|new)(record(ing|er)?|memo|note|only|cast)|新[录錄]音",
-    re.IGNORECASE,
-)
-_CODES = re.compile(r"\b[a-z]{3}-[a-z]{4}-[a-z]{3} \(|[0-9a-f-]{16,}", re.IGNORECASE)  # Google Meet's, and digests
 
 
 def import_recording(
@@ -77,8 +67,7 @@ def import_recording(
 
 def title_of(path: Path) -> str:
     """The file's name if a person chose it. Otherwise none, and the notes give the meeting one."""
-    words = re.findall(r"[^\W\d_]+", _CODES.sub(" ", path.stem))
-    return "" if all(map(_STOCK_WORDS.fullmatch, words)) else path.stem[:MAX_LABEL]
+    return title_in_name(path.stem)[:MAX_LABEL]
 
 
 def _check_length(recording: Recording, seconds: float) -> None:

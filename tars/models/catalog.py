@@ -1,12 +1,12 @@
 """The models that TARS knows by name."""
 
 import json
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from tars.config import Config
 from tars.errors import ModelError
+from tars.models import hardware
 from tars.models.bert import convert_bert
 from tars.models.embedder import is_remote
 from tars.models.store import ONNX_FILE, Model, copy_onnx, onnx_in
@@ -45,10 +45,10 @@ def known_model(name: str, among: Iterable[Model]) -> Model | None:
     return next((model for model in among if name in (model.name, model.alias)), None)
 
 
-def speech_model(name: str) -> Model:
+def speech_model(name: str, *, on_gpu: bool = False) -> Model:
     """`name` is "auto", a size, a hub name or a folder."""
     if name == "auto":
-        name = "small" if (os.cpu_count() or 1) >= CORES_FOR_SMALL else "base"
+        name = "large-v3-turbo" if on_gpu else "small" if hardware.usable_cores() >= CORES_FOR_SMALL else "base"
     return known_model(name, WHISPERS) or Model(name, "speech", convert_whisper, WHISPER_FILES)
 
 
@@ -66,7 +66,8 @@ def speaker_model(name: str) -> Model | None:
 
 def models_in_use(config: Config) -> list[Model]:
     """Those that these settings need on this machine."""
-    models = [speech_model(config.speech.model), EMBEDDER]
+    on_gpu = config.speech.device == "auto" and hardware.has_gpu() and hardware.load_cublas()
+    models = [speech_model(config.speech.model, on_gpu=on_gpu), EMBEDDER]
     if config.embedding.model != DEFAULT_EMBEDDER and not is_remote(config.embedding):
         models.append(encoder_model(config.embedding.model, "search"))
     return [*models, *filter(None, [speaker_model(config.speech.speaker_model)])]

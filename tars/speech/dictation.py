@@ -1,6 +1,7 @@
 """One stream of sound in, timed text out."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from tars.audio.samples import Samples
@@ -46,22 +47,25 @@ class Dictation:
 
     def feed(self, samples: Samples) -> Iterator[Phrase]:
         """The utterances that one call completes share Whisper's windows, so long blocks catch up faster."""
-        return self._phrases(self._detector.feed(samples))
+        return self._phrases(self._packs(self._detector.feed(samples)))
 
     def finish(self) -> Iterator[Phrase]:
-        return self._phrases(self._detector.finish())
+        return self._phrases(self._packs(self._detector.finish()))
 
     def read(self, blocks: Iterable[Samples]) -> Iterator[Phrase]:
         """All the rest of the stream, at the least cost: utterances wait until they fill a window."""
-        return self._phrases(self._detector.read(blocks))
+        return self._phrases(_ahead(self._packs(self._detector.read(blocks))))
 
     def preview(self) -> str:
         """Rough words for the utterance under way, or none."""
         samples = self._detector.under_way()
         return self._transcriber.preview(samples, self._language, self._vocabulary) if len(samples) else ""
 
-    def _phrases(self, utterances: Iterable[Utterance]) -> Iterator[Phrase]:
-        for pack in packs(part for whole in utterances for part in self._split(whole)):
+    def _packs(self, utterances: Iterable[Utterance]) -> Iterator[list[Utterance]]:
+        return packs(part for whole in utterances for part in self._split(whole))
+
+    def _phrases(self, packed: Iterable[list[Utterance]]) -> Iterator[Phrase]:
+        for pack in packed:
             for utterance, shared in zip(pack, self._together(pack), strict=True):
                 text, language = shared or self._alone(utterance)
                 if text:
@@ -75,3 +79,12 @@ class Dictation:
 
     def _alone(self, utterance: Utterance) -> Transcript:
         return self._transcriber.transcribe(utterance.samples, self._language, self._vocabulary)
+
+
+def _ahead(packed: Iterator[list[Utterance]]) -> Iterator[list[Utterance]]:
+    """Whisper makes poor use of a second core, so the next pack's voices are found while it reads this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, packed, None)
+        while pack := coming.result():
+            coming = pool.submit(next, packed, None)
+            yield pack

@@ -12,8 +12,7 @@ import numpy as np
 from tars.audio.samples import RATE, Samples
 from tars.config import SpeechConfig
 from tars.errors import ConfigError, ModelError
-from tars.models.catalog import CORES_FOR_SMALL, WHISPERS, speech_model
-from tars.models.hardware import usable_cores
+from tars.models.catalog import WHISPERS, speech_model
 from tars.models.lazy import Lazy
 from tars.models.store import ModelStore
 from tars.report import Reporter
@@ -157,13 +156,11 @@ def lazy_transcriber(config: SpeechConfig, store: ModelStore, reporter: Reporter
 
 
 def _fetch(name: str, store: ModelStore, reporter: Reporter, device: str) -> Path:
-    if name != "auto":
-        return store.fetch(speech_model(name))
-    size = "large-v3-turbo" if device == "cuda" else "small" if usable_cores() >= CORES_FOR_SMALL else "base"
+    wanted = speech_model(name, on_gpu=device == "cuda")
     try:
-        return store.fetch(speech_model(size))
+        return store.fetch(wanted)
     except ModelError as error:
-        if not (here := [model for model in WHISPERS if store.has(model) and model.alias != size]):
+        if name != "auto" or not (here := [model for model in WHISPERS if store.has(model) and model != wanted]):
             raise
-        reporter.warn(f"{error} Whisper {here[-1].alias} is here, and is used in place of {size}.")
+        reporter.warn(f"{error} Whisper {here[-1].alias} is here, and is used in place of {wanted.alias}.")
         return store.fetch(here[-1])

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from tars.app import meetings
 from tars.app.importing import import_paths, watch_paths
+from tars.exporters.formats import export_episode
 
 TALK = "Ana: Good morning, everyone.\nBen: Morning.\nAna: Right.\nBen: My locker is"
 
@@ -80,3 +82,33 @@ def test_a_watched_folder_imports_what_is_added_or_changed(tars, tmp_path, monke
     (folder / "talk").write_text(f"{TALK}\nAna: Thanks.")
     (folder / "note").write_text("Ines keeps bees.")
     assert [(each.turns, len(each.skipped)) for each in (first, next(batches))] == [(4, 1), (2, 0)]
+
+
+def test_an_edited_meeting_gains_nothing_from_its_source_or_its_exports(tars, add):
+    timed = "[00:01] Ana: Good morning.\n[00:10] Ben: Morning.\n[00:20] Ana: Right.\n[00:30] Ben: My locker is"
+    add(timed)
+    companion = tars.open("tars")
+    space = companion.space
+    (episode,) = space.episodes.recent()
+    turns = space.episodes.turns(episode.id)
+    before = export_episode(space, episode, "json")
+    meetings.correct(companion, turns[0].id, text="Good evening.")
+    meetings.correct(companion, turns[3].id, text="My lockers are")
+    _, second = meetings.split(companion, episode.id, "0:20")
+    meetings.trim(companion, episode.id, start="0:10")
+    exports = [export_episode(space, each, format) for each in (episode, second) for format in ("json", "vtt")]
+    assert [add(text) for text in (timed, before, *exports)] == [0] * 6
+
+    longer = f"{timed} here.\n[00:40] Ana: Thanks."
+    assert [add(longer), add(longer)] == [2, 0]
+    assert stored(tars) == [["", "Morning."], ["Right.", "My lockers are here.", "Thanks."]]
+    assert space.episodes.turns(second.id)[-1].start == 20
+
+
+def test_a_meeting_that_was_merged_away_still_grows(tars, add):
+    add("Date: 2020-01-01\nCy: Hello.\nDi: Hi.")
+    add(TALK)
+    companion = tars.open("tars")
+    meetings.merge(companion, *(each.id for each in companion.space.episodes.recent()))
+    assert [add(text) for text in (TALK, f"{TALK}\nAna: Thanks.", f"{TALK}\nAna: Thanks.")] == [0, 1, 0]
+    assert [len(each) for each in stored(tars)] == [7]
