@@ -43,11 +43,11 @@ class Pair(NamedTuple):
 class Meeting(NamedTuple):
     split: str
     language: str
-    title: str
     day: date
     speakers: list[str]
     turns: list[Marked]
     notes: dict[str, list[str]]
+    title: str = ""
 
 
 def split_of(text: str) -> str:
@@ -99,7 +99,7 @@ def meetings() -> list[Meeting]:
         day = date.fromisoformat(head.rpartition("|")[2].strip())
         speakers, turns = [speaker for speaker, _ in spoken], [unmark(text) for _, text in spoken]
         by_label = {note[0]: note[1:] for note in notes}
-        found.append(Meeting(split_of(head), language, head.removeprefix("# "), day, speakers, turns, by_label))
+        found.append(Meeting(split_of(head), language, day, speakers, turns, by_label, head.removeprefix("# ")))
     return found
 
 
@@ -123,7 +123,7 @@ def labelled_transcripts(folder: Path) -> list[Meeting]:
                 turns[ref].marks.append(Mark(name, 0, len(turns[ref].text), None))
         split = "test" if series.index(series_of(path.name)) % 4 == 3 else "train"
         day, speakers = date.fromisoformat(said[0]["time"][:10]), [each["speaker"] for each in said]
-        found.append(Meeting(split, "en", path.name.partition(".")[0], day, speakers, list(turns.values()), notes))
+        found.append(Meeting(split, "en", day, speakers, list(turns.values()), notes, path.name.partition(".")[0]))
     return found
 
 
