@@ -65,7 +65,7 @@ def test_a_cache_that_cannot_be_written(tmp_path):
 
 def test_names(tmp_path, monkeypatch):
     for cores, size in ((2, "base"), (8, "small")):
-        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        monkeypatch.setattr("tars.models.hardware.usable_cores", lambda cores=cores: cores)
         assert speech_model("auto").name == f"openai/whisper-{size}"
     assert encoder_model(EMBEDDER.name, "recall") is EMBEDDER
     assert recognise(folder_of(tmp_path / "a", config={"_name_or_path": "openai/whisper-tiny"})).alias == "tiny"
