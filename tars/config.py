@@ -19,6 +19,7 @@ USER_ONLY = {
     "embedding": ("model", "api_base", "api_key"),
     "speech": ("model", "speaker_model"),
     "listen": ("source", "device", "keep_audio"),
+    "voice": ("name",),
     "server": ("enabled", "port"),
 }
 
@@ -83,6 +84,16 @@ class ServerConfig(Section, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65535)]
 
 
+class VoiceConfig(Section, frozen=True):
+    speak: bool
+    name: Annotated[str, Meta(min_length=1)]
+
+
+class TuiConfig(Section, frozen=True):
+    theme: str
+    desktop_alerts: bool
+
+
 class Config(Section, frozen=True):
     llm: LlmConfig
     recall: RecallConfig
@@ -91,6 +102,9 @@ class Config(Section, frozen=True):
     embedding: EmbeddingConfig
     user: UserConfig
     server: ServerConfig
+    voice: VoiceConfig
+    tui: TuiConfig
+    keys: dict[str, str]
 
 
 def load_config(home: Home) -> Config:

@@ -17,6 +17,10 @@ class ConfigError(TarsError):
     """A settings or persona file that cannot be used."""
 
 
+class LockedError(TarsError):
+    """A persona is locked, and its passphrase is missing or wrong."""
+
+
 class StoreError(TarsError):
     """The ledger or the index cannot be read or written."""
 

@@ -16,6 +16,8 @@ DEFAULT_PERSONA = "tars"
 # A name becomes a folder and part of a URL. Lower case only, since some file systems ignore case.
 _NAME = re.compile(r"[^\W_][\w-]{0,39}")
 
+Dial = Annotated[int, Meta(ge=0, le=100)]
+
 
 class Persona(Struct, frozen=True, forbid_unknown_fields=True):
     prompt: Annotated[str, Meta(min_length=1)]
@@ -25,6 +27,11 @@ class Persona(Struct, frozen=True, forbid_unknown_fields=True):
     greeting: str = ""
     colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")] = "#8fb8de"
     reads: tuple[str, ...] = ()
+    model: str = ""  # in place of llm.model
+    voice: str = ""  # that speaks its replies; by default voice.name
+    humour: Dial | None = None  # None leaves it to the prompt
+    honesty: Dial | None = None
+    brevity: Dial | None = None
 
 
 def check_name(name: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from tars.chat.conversation import Chat
 from tars.extract.handlers import Extraction
 from tars.extract.worker import Worker
-from tars.memory.space import LEDGER_FILE, Space
+from tars.memory.space import LEDGER_FILE
 from tars.personas import Persona, load_persona, persona_names
 from tars.recall.index import Index
 from tars.recall.search import Recall, Source
@@ -20,13 +20,21 @@ class Companion:
     def __init__(self, tars: "Tars", persona: Persona) -> None:
         self._tars = tars
         self.persona = persona
-        self.space = Space(tars.home.space(persona.name))
+        self.space = tars.open_space(tars.home, persona.name)
         self.index = Index(self.space, tars.shelf, tars.reporter)
         self.source = Source(self.space, self.index, persona.name)
         self._global = list(self._global_sources())
-        self.recall = Recall(self.source, self._readable, tars.shelf.reranker, tars.config)
-        extraction = Extraction(self.space, tars.shelf, tars.config.user)
-        self._worker = Worker(self.space, self.index, extraction.local_jobs, extraction.model_jobs, tars.reporter)
+        self._is_working = False
+        self._wire()
+
+    def reconfigure(self) -> None:
+        """Take up changed settings and a changed persona file. A recording or a reply goes on meanwhile."""
+        self.persona = self._tars.persona(self.persona.name)
+        if self._wired_for != self._tars.config:
+            self._worker.stop()
+            self._wire()
+            if self._is_working:
+                self.start_working()
 
     def chat(self) -> Chat:
         tars = self._tars
@@ -40,6 +48,7 @@ class Companion:
         """Run jobs in the background, a crash's leftovers included, and begin to load the embedder."""
         self._tars.shelf.embedder.get(patience=0)
         self._worker.start()
+        self._is_working = True
 
     def settle(self) -> None:
         """Run what is due and index it, then return."""
@@ -50,8 +59,15 @@ class Companion:
         for source in (self.source, *self._global):
             source.space.close()
 
+    def _wire(self) -> None:
+        tars = self._tars
+        self._wired_for = tars.config
+        self.recall = Recall(self.source, self._readable, tars.shelf.reranker, tars.config)
+        extraction = Extraction(self.space, tars.shelf, tars.config.user)
+        self._worker = Worker(self.space, self.index, extraction.local_jobs, extraction.model_jobs, tars.reporter)
+
     def _readable(self) -> list[Source]:
-        names = [name for name in self.persona.reads if name != self.persona.name]
+        names = [name for name in self.persona.reads if name != self.persona.name and self._tars.can_open(name)]
         here = [self._tars.open(name).source for name in names if (self._tars.home.space(name) / LEDGER_FILE).exists()]
         return here + self._global
 
@@ -67,5 +83,5 @@ class Companion:
         )
         for name in dict.fromkeys((self.persona.name, *reads)):
             if (tars.also_read.space(name) / LEDGER_FILE).exists():
-                space = Space(tars.also_read.space(name), f"global {name}")
+                space = tars.open_space(tars.also_read, name, f"global {name}")
                 yield Source(space, Index(space, tars.shelf, tars.reporter), space.name)

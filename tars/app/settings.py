@@ -23,4 +23,4 @@ def change_settings(tars: Tars, changes: Mapping[str, Any]) -> None:
         document.setdefault(section, tomlkit.table())[key] = values[section][key] = value
     checked(values, Config, path)
     write_text(path, tomlkit.dumps(document))
-    tars.config = load_config(tars.home)
+    tars.reconfigure()

@@ -11,6 +11,7 @@ from tars.report import Reporter
 
 if TYPE_CHECKING:
     from tars.app.companion import Companion
+    from tars.memory.space import Space
     from tars.models.lazy import Lazy
     from tars.models.shelf import Shelf
     from tars.models.store import ModelStore
@@ -48,6 +49,35 @@ class Tars:
             if name not in self._companions:
                 self._companions[name] = Companion(self, self.persona(name))
             return self._companions[name]
+
+    def can_open(self, name: str) -> bool:
+        """Without asking anyone for anything."""
+        return True
+
+    def open_space(self, home: Home, persona: str, name: str = "") -> "Space":
+        from tars.memory.space import Space
+
+        return Space(home.space(persona), name)
+
+    def release(self, name: str) -> None:
+        """Close a persona, so that it can be locked or deleted."""
+        with self._lock:
+            companion = self._companions.pop(name, None)
+        if companion:
+            companion.close()
+
+    def reconfigure(self) -> None:
+        """Read the settings and the personas' files again. A new embedder or port waits for the next start."""
+        before, self.config = self.config, load_config(self.home)
+        if self.config.speech != before.speech:
+            for name in ("transcriber", "voice_model"):
+                vars(self).pop(name, None)
+        if "shelf" in vars(self):
+            self.shelf.configure(self.config)
+        with self._lock:
+            companions = list(self._companions.values())
+        for companion in companions:
+            companion.reconfigure()
 
     def close(self) -> None:
         with self._lock:

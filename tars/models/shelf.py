@@ -15,7 +15,7 @@ class Shelf:
     def __init__(self, config: Config, store: ModelStore, reporter: Reporter) -> None:
         self._embedding = config.embedding
         self._store = store
-        self.llm = Llm(config.llm)
+        self._llm_config, self.llm = config.llm, Llm(config.llm)
         self.embedder_name = config.embedding.model
         self.embedder = Lazy(self._load_embedder, reporter, "Until then, text is stored and found by keyword.")
         # The local extractor was trained on this encoder, whichever one the user searches with.
@@ -23,6 +23,10 @@ class Shelf:
         without = "" if shared else "Until then, notes are taken from the wording alone."
         self.encoder = Lazy(lambda: self._load_encoder(DEFAULT_EMBEDDER), reporter, without)
         self.reranker = Lazy(lambda: Reranker(store.fetch(RERANKER)), reporter, "Until then, --deep ranks as usual.")
+
+    def configure(self, config: Config) -> None:
+        if config.llm != self._llm_config:
+            self._llm_config, self.llm = config.llm, Llm(config.llm)
 
     def _load_embedder(self) -> Embedder:
         if is_remote(self._embedding):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from textual.binding import Binding, BindingType
 
 # Whose `action_NAME` does the work, and whose `check_action` says when it can be done.
-Owner = Literal["screen", "chat", "live"]
+Owner = Literal["screen", "chat", "live", "voice"]
 
 
 class Action(NamedTuple):
@@ -30,7 +30,13 @@ class Action(NamedTuple):
 
 # The first is what "/" and Enter do, so it must not open a microphone.
 _TABLE = [
-    Action("memory", "f2", "screen", "Memory", "Search, forget and restore memories", "[WORDS]", in_footer=True),
+    Action("memory", "f2", "screen", "Memory", "Search, edit, forget and restore memories", "[WORDS]", in_footer=True),
+    Action("agenda", "f6", "screen", "Memory", "Actions and reminders by due date", in_footer=True),
+    Action("review", "alt+r", "screen", "Memory", "Settle doubtful pairs and audit findings"),
+    Action("inner", "alt+j", "screen", "Memory", "The scratchpad and the persona's inner life"),
+    Action("timeline", "alt+l", "screen", "Memory", "What happened, day by day"),
+    Action("graph", "alt+g", "screen", "Memory", "Who and what is linked to a name", "[NAME]"),
+    Action("dashboard", "f7", "screen", "Memory", "Growth, health, jobs and clients"),
     Action("listen", "ctrl+r", "live", "Meeting", "Listen to a meeting and take notes", "[TITLE]", in_footer=True),
     Action("stop", "ctrl+s", "live", "Meeting", "Stop listening and finish the notes", in_footer=True),
     Action("pause", "f5", "live", "Meeting", "Record nothing until you resume", in_footer=True),
@@ -44,13 +50,25 @@ _TABLE = [
     Action("live", "f3", "live", "Meeting", "Hide or show the live pane"),
     Action("demo", "f8", "screen", "Meeting", "Play a one-minute meeting in a scratch home"),
     Action("leave", "f9", "screen", "Meeting", "Leave the demo and throw it away", in_footer=True),
-    Action("persona", "ctrl+n", "screen", "Chat", "Go to a persona, or to the next", "[NAME]", in_footer=True),
-    Action("retry", "ctrl+g", "chat", "Chat", "Answer the last message after a failure", in_footer=True),
+    Action("retry", "ctrl+g", "chat", "Chat", "Answer the last message again", in_footer=True),
+    Action("edit", "alt+e", "chat", "Chat", "Change your last message"),
+    Action("undo", "alt+z", "chat", "Chat", "Undo what was just learned"),
+    Action("copy", "alt+c", "chat", "Chat", "Copy the reply, or one of its blocks"),
+    Action("attach", "alt+a", "chat", "Chat", "Attach a text file to the next message", "[FILE]"),
     Action("sources", "ctrl+b", "chat", "Chat", "Unfold or fold the last answer's sources"),
     Action("cancel", "escape", "chat", "Chat", "Stop the reply, or dismiss a note"),
     Action("clear", "ctrl+l", "chat", "Chat", "Start a new chat; this one is remembered"),
+    Action("chats", "alt+h", "screen", "Chat", "Search past chats, and reopen one", "[WORDS]"),
+    Action("private", "alt+o", "chat", "Chat", "Go off the record, or back on it"),
     Action("export", "alt+x", "screen", "Chat", "Copy the meeting or the chat, or save it", "[FILE]"),
+    Action("dictate", "alt+v", "voice", "Voice", "Speak into the prompt, or stop"),
+    Action("talk", "alt+t", "voice", "Voice", "Talk hands-free, or stop"),
+    Action("speak", "alt+s", "voice", "Voice", "Have replies spoken, or silent"),
+    Action("persona", "ctrl+n", "screen", "TARS", "Go to a persona, or to the next", "[NAME]", in_footer=True),
+    Action("personas", "alt+p", "screen", "TARS", "Add, edit, copy, lock and delete personas"),
     Action("theme", "ctrl+t", "screen", "TARS", "Change the colours", "[NAME]"),
+    Action("settings", "f12", "screen", "TARS", "Change the settings"),
+    Action("setup", "alt+u", "screen", "TARS", "Set up a model, your name and a microphone"),
     Action("help", "f1", "screen", "TARS", "Show the keys and commands", in_footer=True),
     Action("quit", "ctrl+q", "screen", "TARS", "Quit, once a recording is transcribed", in_footer=True),
 ]
@@ -58,8 +76,19 @@ ACTIONS = {action.name: action for action in _TABLE}
 
 # The actions that only open a screen, which is made from the seat and any argument.
 SCREENS = {
+    "memory": "memory.screen:MemoryScreen",
+    "agenda": "agenda.page:AgendaPage",
+    "review": "memory.review:ReviewPage",
+    "inner": "memory.inner:InnerPage",
+    "timeline": "overview.timeline:TimelinePage",
+    "graph": "overview.graph:GraphPage",
+    "dashboard": "overview.dashboard:DashboardPage",
     "meetings": "meetings.listing:MeetingsPage",
     "devices": "live.devices:DevicesDialog",
+    "chats": "chat.past:ChatsPage",
+    "personas": "personas.page:PersonasPage",
+    "settings": "settings.page:SettingsPage",
+    "setup": "settings.setup:SetupScreen",
 }
 
 # A path such as /etc/hosts is not a command.
@@ -74,8 +103,17 @@ class Completion(NamedTuple):
 
 
 def bindings() -> list[BindingType]:
+    """Ahead of the prompt's own keys, but for Esc, which first closes its menu."""
     return [
-        Binding(each.key, f"do('{each.name}')", each.name.title(), show=each.in_footer, tooltip=each.help, id=each.name)
+        Binding(
+            each.key,
+            f"do('{each.name}')",
+            each.name.title(),
+            show=each.in_footer,
+            tooltip=each.help,
+            id=each.name,
+            priority=each.key != "escape",
+        )
         for each in _TABLE
     ]
 

@@ -19,7 +19,7 @@ from tars.tui.theme import TARS_DARK
 
 class TarsApp(App[None]):
     TITLE = "TARS"
-    CSS_PATH = "tars.tcss"
+    CSS_PATH = ["tars.tcss", "chat/chat.tcss"]  # noqa: RUF012 (Textual's own declaration)
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012 (Textual's own declaration)
     # The one action that works on every screen.
     BINDINGS: ClassVar[list[BindingType]] = [Binding(ACTIONS["quit"].key, "quit", "Quit", id="quit", priority=True)]

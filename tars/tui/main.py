@@ -23,7 +23,6 @@ from tars.tui.desk import Desk
 from tars.tui.frame.header import Header
 from tars.tui.frame.personas import PersonaList
 from tars.tui.frame.status import StatusLine
-from tars.tui.memory.screen import MemoryScreen
 from tars.tui.messages import ActivityChanged, Refused, Submitted, Written
 from tars.tui.seat import DEMO, DemoSeat, Seat
 
@@ -115,9 +114,6 @@ class MainScreen(Screen[None]):
         await desk.remove()
         in_thread(desk.live.abandon).add_done_callback(lambda _: in_thread(desk.seat.close))
 
-    def action_memory(self, words: str = "") -> None:
-        self.app.push_screen(MemoryScreen(self.desk.seat, words))
-
     def action_theme(self, name: str = "") -> None:
         if not name:
             self.app.search_themes()
@@ -182,8 +178,6 @@ class MainScreen(Screen[None]):
     @on(Desk.Written)
     def _written(self, event: Desk.Written) -> None:
         self._status.show_desk(self.desk.seat, self.desk.memory_count)
-        if isinstance(screen := self.app.screen, MemoryScreen) and event.seat is self.desk.seat:
-            screen.search()
         if event.seat is self.desk.seat:
             for page in self.app.screen_stack[1:]:
                 page.post_message(Written())

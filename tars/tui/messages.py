@@ -9,6 +9,10 @@ class ActivityChanged(Message):
     """A reply or a meeting has begun or ended, so other actions apply."""
 
 
+class Reconfigured(Message):
+    """Post it to `app.screen_stack[0]` after settings or personas have changed, so that the frame shows them."""
+
+
 class Written(Message, bubble=False):
     """Something in the memory of the persona in view has changed. Each open screen is sent one."""
 

@@ -23,6 +23,23 @@ SECONDS_BETWEEN_KEYS = 0.08
 
 
 class MemoryScreen(ModalScreen[None]):
+    CSS = """
+    MemoryScreen {
+        background: $background 0%;
+        .dialog { margin-top: 1; background: $background; }
+        Input, Input:focus { background: $panel; padding: 0 1; margin-bottom: 1; }
+        OptionList { height: 1fr; max-height: 100%; text-wrap: nowrap; }
+        OptionList > .option-list--option { padding: 0 1; }
+        OptionList > .option-list--option-highlighted { background: $panel; }
+        #detail { padding: 0 1; }
+        &.-narrow #detail { height: 8; border-top: solid $foreground 15%; }
+        &.-wide .dialog > Container { layout: horizontal; }
+        &.-wide OptionList { width: 3fr; }
+        &.-wide #detail { width: 2fr; padding: 0 2; border-left: solid $foreground 15%; }
+        &.-empty OptionList { display: none; }
+        &.-empty #detail { border: none; padding: 0 1; }
+    }
+    """
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False, id="memory.up"),
@@ -36,7 +53,7 @@ class MemoryScreen(ModalScreen[None]):
         Binding("escape,f2", "dismiss", "Close", id="memory.close"),
     ]
 
-    def __init__(self, seat: Seat, words: str) -> None:
+    def __init__(self, seat: Seat, words: str = "") -> None:
         super().__init__()
         self._seat = seat
         self._memories: list[Memory] = []
@@ -84,6 +101,9 @@ class MemoryScreen(ModalScreen[None]):
 
     def action_undo(self) -> None:
         self._change(self._undoable.pop(), forget=False)
+
+    def on_written(self) -> None:
+        self.search()
 
     @on(Input.Changed)
     def _typed(self) -> None:

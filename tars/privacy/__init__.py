@@ -1,0 +1,1 @@
+"""Locking a persona, and erasing for good."""
