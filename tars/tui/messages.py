@@ -26,6 +26,23 @@ class Refused(Message):
 
 
 @dataclass
+class ReplyGrew(Message):
+    """More of a reply has been drawn."""
+
+    seat_key: str
+    text_so_far: str
+
+
+@dataclass
+class ReplyEnded(Message):
+    """Every message that was sent ends in one of these. After a failure its text is empty."""
+
+    seat_key: str
+    text: str
+    was_cancelled: bool
+
+
+@dataclass
 class Submitted(Message):
     """A message or a slash command, typed or clicked."""
 
