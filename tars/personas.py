@@ -2,13 +2,16 @@
 
 import json
 import re
+import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct, structs
 
 from tars.errors import ConfigError, InputError, NotFoundError
-from tars.files import checked, read_toml
+from tars.files import checked, explain, read_text, read_toml, write_text
 from tars.home import BUNDLED, Home
 
 DEFAULT_PERSONA = "tars"
@@ -16,7 +19,22 @@ DEFAULT_PERSONA = "tars"
 # A name becomes a folder and part of a URL. Lower case only, since some file systems ignore case.
 _NAME = re.compile(r"[^\W_][\w-]{0,39}")
 
+DIALS = ("humour", "honesty", "brevity")
 Dial = Annotated[int, Meta(ge=0, le=100)]
+
+_BLANK = """\
+title = ""
+description = ""
+colour = "#8fb8de"
+# Personas whose memory this one may recall, never write, such as ["scribe"].
+reads = []
+"""
+_LIMITS = {"title": 60, "description": 200, "greeting": 500, "model": 200, "voice": 200, "prompt": 50_000}
+_RULES = {
+    "prompt": "The prompt must be some text: say who the persona is and how it talks",
+    "colour": "The colour must be written like #8fb8de",
+    **{dial: f"{dial.capitalize()} must be a whole number from 0 to 100" for dial in DIALS},
+}
 
 
 class Persona(Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,40 +64,90 @@ def persona_names(home: Home) -> list[str]:
 
 
 def load_persona(home: Home, name: str) -> Persona:
-    files = _files(home)
-    if check_name(name) not in files:
-        known = ", ".join(persona_names(home))
-        raise NotFoundError(f"There is no persona {name!r}: choose from {known}, or run `tars persona new {name}`.")
-    persona = checked(read_toml(files[name]), Persona, files[name])
+    path = _file(home, name)
+    persona = checked(read_toml(path), Persona, path)
     for other in persona.reads:
-        if other not in files:
-            raise ConfigError(f"{files[name]}: reads: there is no persona {other!r}.")
+        if other not in _files(home):
+            raise ConfigError(f"{path}: reads: there is no persona {other!r}.")
     return structs.replace(persona, name=name, title=persona.title or persona.name or name.capitalize())
 
 
-def create_persona(home: Home, name: str, *, prompt: str = "", description: str = "") -> Path:
+def is_built_in(name: str) -> bool:
+    return (BUNDLED / "agents" / f"{check_name(name)}.toml").exists()
+
+
+def own_file(home: Home, name: str) -> Path:
+    """Where its file is in the home, or would be."""
+    return home.agents / f"{check_name(name)}.toml"
+
+
+def persona_text(home: Home, name: str) -> str:
+    """Its file as it is written, valid or not."""
+    return read_text(_file(home, name))
+
+
+def create_persona(home: Home, name: str, *, like: str = "", **settings: Any) -> Path:
+    """`like` is the text of a persona's file to start from."""
     if check_name(name) in _files(home):
         raise InputError(f"The persona {name!r} exists already: choose another name.")
-    title = name.capitalize()
-    prompt = prompt or f"You are {title}, a thoughtful companion. Be clear and honest, and say when you do not know."
-    path = home.agents / f"{name}.toml"
+    title = settings.get("title") or name.capitalize()
+    prompt = f"You are {title}, a thoughtful companion. Be clear and honest, and say when you do not know."
+    given = {key: value for key, value in settings.items() if value not in (None, "")}
+    text = _changed(like or _BLANK, {"name": None, "title": title, **({} if like else {"prompt": prompt}), **given})
+    save_persona(home, name, text)
+    return own_file(home, name)
+
+
+def update_persona(home: Home, name: str, /, **changes: Any) -> Persona:
+    """Keeps the file's comments. None takes a setting out, and a wrong value changes nothing."""
+    read_toml(_file(home, name))  # it may have been broken by hand, and this names the place
+    return save_persona(home, name, _changed(persona_text(home, name), changes))
+
+
+def save_persona(home: Home, name: str, text: str) -> Persona:
+    """Replace its file, if the text is a valid one. A built-in persona gets a copy in the home."""
+    try:
+        persona = msgspec.convert(tomllib.loads(text), Persona)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"The settings of {name} are not valid TOML: {error}.") from error
+    except msgspec.ValidationError as error:
+        problem = explain(error)
+        raise InputError(f"{_RULES.get(problem.partition(':')[0], problem)}.") from error
+    for other in persona.reads:
+        if other != name:
+            _file(home, other)
+    for key, limit in _LIMITS.items():
+        if len(getattr(persona, key)) > limit:
+            raise InputError(f"The {key} is too long: keep it within {limit:,} characters.")
     home.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    home.agents.mkdir(exist_ok=True)
-    path.write_text(
-        f"title = {_quoted(title)}\n"
-        f"description = {_quoted(description)}\n"
-        'colour = "#8fb8de"\n'
-        '# Personas whose memory this one may recall, never write, such as ["scribe"].\n'
-        "reads = []\n"
-        f"prompt = {_quoted(prompt)}\n",
-        encoding="utf-8",
-    )
-    return path
+    write_text(own_file(home, name), text)
+    return load_persona(home, name)
+
+
+def _changed(text: str, changes: Mapping[str, Any]) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    for key, value in changes.items():
+        if value is None:
+            document.pop(key, None)
+        elif document.get(key) != value:
+            document[key] = tomlkit.value(_quoted(value)) if isinstance(value, str) else value
+    return tomlkit.dumps(document)
 
 
 def _quoted(text: str) -> str:
-    # A JSON string is a TOML string, but for DEL, which TOML wants escaped.
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    # A JSON string is a TOML string, but for DEL, which TOML wants escaped. tomlkit's own escapes are TOML 1.1's.
+    lines = text.encode(errors="replace").decode().split("\n")
+    body = "\n".join(json.dumps(line, ensure_ascii=False)[1:-1] for line in lines).replace("\x7f", "\\u007f")
+    return f'"""\n{body}"""' if len(lines) > 1 else f'"{body}"'
+
+
+def _file(home: Home, name: str) -> Path:
+    if path := _files(home).get(check_name(name)):
+        return path
+    known = ", ".join(persona_names(home))
+    raise NotFoundError(f"There is no persona {name!r}: choose from {known}, or run `tars persona new {name}`.")
 
 
 def _files(home: Home) -> dict[str, Path]:
