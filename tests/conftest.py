@@ -14,10 +14,13 @@ from tars.home import Home
 from tars.memory.space import Space
 from tars.models import shelf
 from tars.report import Reporter
+from tests.keyrings import MemoryKeyring
 from tests.provider import Provider
 
 # Workers share the cores, and threads that spin while they wait would slow them all.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# No test, and no process that one starts, may reach the user's keyring.
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -82,6 +85,14 @@ def provider():
     provider = Provider()
     yield provider
     provider.close()
+
+
+@pytest.fixture
+def secrets(monkeypatch):
+    """Gives this process a keyring, and the test what is in it. Without this there is none."""
+    keyring = MemoryKeyring()
+    monkeypatch.setattr("keyring.core._keyring_backend", keyring)
+    return keyring.secrets
 
 
 @pytest.fixture
