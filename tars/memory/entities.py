@@ -1,5 +1,6 @@
 """The people, places and things that a memory knows by name, and the memories that are about each."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import datetime
@@ -12,7 +13,7 @@ from tars.memory.intake import accept_label
 from tars.memory.ledger import Ledger
 from tars.memory.links import Links
 from tars.memory.memories import accept_tags
-from tars.memory.records import Memory, Presence, Record, derived_id
+from tars.memory.records import INNER_KINDS, Memory, Presence, Record, derived_id
 from tars.text import one_line, printable
 
 
@@ -90,6 +91,15 @@ class Entities:
             SELECT coalesce(merged_into, memories.id) FROM observations JOIN memories ON memories.id = memory
             WHERE entity = ?) ORDER BY julianday(time) DESC, rowid DESC"""
         return self._ledger.select(Memory, clauses, entity.id)
+
+    def mentions(self, entity: Entity, limit: int) -> list[Memory]:
+        """The newest ordinary memories that are filed under it, or have its name in them as a word."""
+        literal = re.sub(r"[*?[]", r"[\g<0>]", entity.name)
+        clauses = f"""WHERE status != 'forgotten' AND merged_into IS NULL AND kind NOT IN {INNER_KINDS} AND (
+                id IN (SELECT memory FROM observations WHERE entity = ?1)
+                OR instr(text, ?2) AND ' ' || text || ' ' GLOB '*[^A-Za-z]' || ?3 || '[^A-Za-z]*'
+            ) ORDER BY julianday(time) DESC LIMIT ?4"""
+        return self._ledger.select(Memory, clauses, entity.id, entity.name, literal, limit)
 
 
 def _key(name: str) -> str:

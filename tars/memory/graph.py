@@ -127,6 +127,13 @@ class Graph:
         """Every entity but those known only through what is forgotten, by name."""
         return self._ledger.select(Entity, f"WHERE {_VISIBLE} ORDER BY name COLLATE NOCASE")
 
+    def busiest(self, limit: int = -1) -> list[Entity]:
+        """The visible entities, those with the most relations first."""
+        links = " + ".join(f"(SELECT count(*) FROM relations WHERE {end} = name)" for end in ("subject", "object"))
+        return self._ledger.select(
+            Entity, f"WHERE {_VISIBLE} ORDER BY {links} DESC, name COLLATE NOCASE LIMIT ?", limit
+        )
+
     def entity(self, name: str) -> Entity:
         entity = self.entities.get(name)
         if entity and self._ledger.select(Entity, f"WHERE id = ? AND {_VISIBLE}", entity.id):

@@ -30,6 +30,15 @@ class Job(Struct, frozen=True):
     upsets: int = 0  # how often the turns that it reads were changed or moved
 
 
+class Backlog(Struct, frozen=True):
+    """The waiting jobs of one kind that failed for one reason, or have not failed."""
+
+    kind: JobKind
+    count: int
+    error: str
+    not_before: float
+
+
 class Jobs:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
@@ -48,6 +57,12 @@ class Jobs:
 
     def waiting(self) -> list[Job]:
         return self._select("")
+
+    def backlog(self) -> list[Backlog]:
+        """Failures first."""
+        sql = """SELECT kind, count(*), error, min(not_before) FROM jobs WHERE requested > finished
+            GROUP BY kind, error ORDER BY error = '', 2 DESC"""
+        return [Backlog(*row) for row in self._ledger.rows(sql)]
 
     def next_due(self, kinds: Sequence[JobKind]) -> Job | None:
         # A time further off than the longest retry means that the clock was set back.

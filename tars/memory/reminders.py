@@ -72,6 +72,10 @@ class Reminders:
     def snooze(self, reminder: Reminder, until: datetime) -> Reminder:
         return self._ledger.put(replace(reminder, status="active", due=with_zone(until)))
 
+    def put_back(self, earlier: Reminder) -> Reminder:
+        """Undo whatever was done to it since."""
+        return self._ledger.put(earlier)
+
     def complete(self, reminder: Reminder) -> Reminder:
         """One that repeats moves on to its next time."""
         if reminder.repeat == "turns":

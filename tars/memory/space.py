@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from tars.errors import InputError, NotFoundError, StoreError
+from tars.memory.agenda import Agenda
 from tars.memory.census import Census
 from tars.memory.closings import Closings
 from tars.memory.comments import Comment, Comments
@@ -26,6 +27,7 @@ from tars.memory.reminders import Reminder, Reminders
 from tars.memory.rooms import Rooms
 from tars.memory.scratchpad import Jotting, Scratchpad
 from tars.memory.strength import Strength
+from tars.memory.timeline import Timeline
 from tars.memory.truth import Truth
 from tars.memory.veils import Veils
 from tars.memory.voices import Voices
@@ -63,6 +65,8 @@ class Space:
         self.reflections = Reflections(self.ledger, self.memories, self.history, self.veils)
         self.comments = Comments(self.ledger, self.links)
         self.reminders = Reminders(self.ledger)
+        self.agenda = Agenda(self.ledger, self.reminders)
+        self.timeline = Timeline(self.ledger)
         self.scratchpad = Scratchpad(self.ledger)
         self.rooms = Rooms(self.ledger)
         self.voices = Voices(self)
