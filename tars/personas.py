@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct, structs
 
-from tars.errors import ConfigError, InputError, NotFoundError
+from tars.errors import ConfigError, InputError, NotFoundError, TarsError
 from tars.files import checked, explain, read_text, read_toml, write_text
 from tars.home import BUNDLED, Home
 
@@ -70,6 +70,17 @@ def load_persona(home: Home, name: str) -> Persona:
         if other not in _files(home):
             raise ConfigError(f"{path}: reads: there is no persona {other!r}.")
     return structs.replace(persona, name=name, title=persona.title or persona.name or name.capitalize())
+
+
+def read_personas(home: Home) -> tuple[list[Persona], dict[str, str]]:
+    """Those that load, and by name what is wrong with each of the others."""
+    personas, problems = [], {}
+    for name in persona_names(home):
+        try:
+            personas.append(load_persona(home, name))
+        except TarsError as error:
+            problems[name] = str(error)
+    return personas, problems
 
 
 def is_built_in(name: str) -> bool:

@@ -92,6 +92,13 @@ class Jobs:
         self._ledger.rows(sql, kind, episode_id, position)
         self.queue("extract", episode_id)  # which queues the model's reading, where there is a model
 
+    def mark_read(self, episode_id: str, position: int, kinds: Sequence[JobKind] = READINGS) -> None:
+        """The turns before `position` were read elsewhere, and came with their notes."""
+        sql = """INSERT INTO jobs (kind, subject, position, requested) VALUES (?, ?, ?, 0)
+            ON CONFLICT DO UPDATE SET position = max(position, excluded.position)"""
+        for kind in kinds:
+            self._ledger.rows(sql, kind, episode_id, position)
+
     def rewind(self, episode_id: str, position: int) -> None:
         """Have an episode's turns from `position` on read again."""
         for kind, done in self.positions(episode_id).items():

@@ -1,0 +1,1 @@
+"""The page of personas, and handing a record from one to another."""
