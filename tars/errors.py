@@ -25,6 +25,10 @@ class StoreError(TarsError):
     """The ledger or the index cannot be read or written."""
 
 
+class InUseError(StoreError):
+    """A persona is open elsewhere, and what was asked needs it alone; or the other way round."""
+
+
 class ModelError(TarsError):
     """A model is missing, out of reach, or gave an answer that cannot be used."""
 

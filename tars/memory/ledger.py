@@ -5,20 +5,21 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, get_origin
 
 import msgspec
 
+from tars.encryption import Key
 from tars.errors import StoreError
+from tars.memory.database import connect, driver
 from tars.memory.migrations import MIGRATIONS
 from tars.memory.records import Record, new_id
 
 R = TypeVar("R", bound=Record)
 
-SECONDS_TO_WAIT_FOR_A_WRITER = 60
 # A clock value is milliseconds shifted left, so that writes within one millisecond still count upward.
 _CLOCK_COUNTER_BITS = 16
 
@@ -32,25 +33,26 @@ class Change(NamedTuple):
 class Ledger:
     """One connection, shared by a process's threads one at a time. Other processes are kept apart by SQLite."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, key: Key | None = None) -> None:
         self.path = path
+        self._key = key
+        self._failure: type[Exception] = driver(key is not None).Error
         self._lock = threading.RLock()
         self._depth = 0
         self._listeners: list[Callable[[], None]] = []
         with self._guarded():
-            self._db = sqlite3.connect(
-                path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, check_same_thread=False
-            )
-            self._db.row_factory = sqlite3.Row
-            # The default rollback journal leaves no old pages beside the file; EXTRA outlasts a power cut.
-            for setting in ("synchronous = EXTRA", "secure_delete = ON", "foreign_keys = ON"):
-                self._db.execute(f"PRAGMA {setting}")
+            self._db = connect(path, key)
         self._migrate()
         self.device: str = self.value("SELECT value FROM meta WHERE key = 'device'")
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy, encrypted if this one is, which `Ledger(path, space.key)` opens. Not in a transaction."""
+        with self._guarded(), closing(connect(path, self._key)) as copy:
+            self._db.backup(copy)
 
     def on_commit(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
@@ -149,7 +151,7 @@ class Ledger:
         with self._lock:
             try:
                 yield
-            except sqlite3.Error as error:
+            except self._failure as error:
                 raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
 from tars.errors import InputError, NotFoundError, StoreError
@@ -12,6 +12,7 @@ from tars.memory.closings import Closings
 from tars.memory.comments import Comment, Comments
 from tars.memory.cutting import Cutting
 from tars.memory.episodes import Episodes
+from tars.memory.folder import key_of, shared
 from tars.memory.forgetting import Forgetting
 from tars.memory.graph import Graph, Relation
 from tars.memory.history import History
@@ -41,15 +42,19 @@ Findable = Memory | Episode | Turn | Reminder | Relation | Comment | Jotting
 class Space:
     """A folder with a ledger in it. Each kind of record has a module of its own, reached from here."""
 
-    def __init__(self, folder: Path, name: str = "") -> None:
+    def __init__(self, folder: Path, name: str = "", passphrase: str | None = None) -> None:
         self.folder = folder
         self.name = name or folder.name
-        try:
-            for each in (folder.parent.parent, folder.parent, folder):  # the home, its spaces, this one
-                each.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise StoreError(f"Cannot create {error.filename}: {error.strerror}.") from error
-        self.ledger = Ledger(folder / LEDGER_FILE)
+        with ExitStack() as opened:
+            opened.enter_context(shared(folder))
+            try:
+                folder.mkdir(mode=0o700, exist_ok=True)
+            except OSError as error:
+                raise StoreError(f"Cannot create {error.filename}: {error.strerror}.") from error
+            self.key = key_of(folder, passphrase)  # None unless it is locked
+            self.ledger = Ledger(folder / LEDGER_FILE, self.key)
+            opened.callback(self.ledger.close)
+            self._opened = opened.pop_all()
         self.links = Links(self.ledger)
         self.jobs = Jobs(self.ledger)
         self.episodes = Episodes(self.ledger, self.links, self.jobs)
@@ -75,7 +80,14 @@ class Space:
         self.census = Census(self.ledger)
 
     def close(self) -> None:
-        self.ledger.close()
+        self._opened.close()
+
+    def seal(self, content: bytes) -> bytes:
+        """What to write to a file that holds anything of this persona's: encrypted if it is locked."""
+        return self.key.seal(content) if self.key else content
+
+    def unseal(self, stored: bytes) -> bytes:
+        return self.key.unseal(stored) if self.key else stored
 
     def transaction(self) -> AbstractContextManager[None]:
         return self.ledger.transaction()

@@ -1,0 +1,34 @@
+"""Opening a SQLite file, through SQLCipher if there is a key."""
+
+import sqlite3
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tars.encryption import Key
+
+SECONDS_TO_WAIT_FOR_A_WRITER = 60
+
+
+def driver(is_encrypted: bool) -> Any:
+    """The two modules work alike, but each has its own errors and rows."""
+    return import_module("sqlcipher3") if is_encrypted else sqlite3
+
+
+def connect(path: Path, key: Key | None) -> sqlite3.Connection:
+    """It commits each statement unless told to begin, and any thread may use it."""
+    module = driver(key is not None)
+    db: sqlite3.Connection = module.connect(
+        path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, check_same_thread=False
+    )
+    db.row_factory = module.Row
+    # Its log would go to standard error, and a large sort to a temporary file.
+    encrypted = ("cipher_log_level = NONE", f"key = {key.for_sqlcipher()}", "temp_store = MEMORY") if key else ()
+    try:
+        # The default rollback journal leaves no old pages beside the file; EXTRA outlasts a power cut.
+        for setting in (*encrypted, "synchronous = EXTRA", "secure_delete = ON", "foreign_keys = ON"):
+            db.execute(f"PRAGMA {setting}")
+    except BaseException:
+        db.close()
+        raise
+    return db

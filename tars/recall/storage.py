@@ -1,0 +1,80 @@
+"""Where a table of the index and its cursor are kept: in the persona's folder, or if that is locked, in memory."""
+
+import shutil
+import threading
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from filelock import FileLock
+
+INDEX_FOLDER = "index"
+
+
+class Cursor(msgspec.Struct, frozen=True):
+    seq: int = 0
+    clock: int = 0
+    writes: int = 0  # since the last compaction
+
+
+class OnDisk:
+    def __init__(self, persona_folder: Path, name: str) -> None:
+        self._folder = persona_folder / INDEX_FOLDER
+        self._data = self._folder / f"{name}.lance"
+        self._cursor_file = self._folder / f"{name}.cursor"
+        # LanceDB doubles or loses rows under concurrent writers, so all writes take this lock.
+        self.writing = FileLock(persona_folder / "index.lock")
+
+    def __str__(self) -> str:
+        return str(self._data)
+
+    def database(self) -> Any:
+        import lancedb
+
+        # An interval of zero sees other processes' writes. Without fsync the cursor could outlive the rows.
+        options = {"local_fsync": "true"}
+        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0), storage_options=options)
+
+    def cursor(self) -> Cursor:
+        with suppress(OSError, msgspec.DecodeError):
+            cursor = msgspec.json.decode(self._cursor_file.read_bytes(), type=Cursor)
+            if self._data.exists():
+                return cursor
+        return Cursor()
+
+    def save(self, cursor: Cursor) -> None:
+        draft = self._cursor_file.with_suffix(".draft")
+        draft.write_bytes(msgspec.json.encode(cursor))
+        draft.replace(self._cursor_file)
+
+    def remove(self) -> None:
+        self._cursor_file.unlink(missing_ok=True)
+        shutil.rmtree(self._data, ignore_errors=True)
+
+
+class InMemory:
+    def __init__(self) -> None:
+        self.writing = threading.RLock()
+        self._database: Any = None
+        self._cursor = Cursor()
+
+    def __str__(self) -> str:
+        return "in memory"
+
+    def database(self) -> Any:
+        import lancedb
+
+        if self._database is None:
+            self._database = lancedb.connect("memory://")
+        return self._database
+
+    def cursor(self) -> Cursor:
+        return self._cursor
+
+    def save(self, cursor: Cursor) -> None:
+        self._cursor = cursor
+
+    def remove(self) -> None:
+        self._database, self._cursor = None, Cursor()
