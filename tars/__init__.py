@@ -4,22 +4,31 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tars.errors import InputError, NotFoundError, TarsError
+from tars.errors import InputError, LockedError, NotFoundError, TarsError
 
 if TYPE_CHECKING:
     from tars.app.session import Session
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "NotFoundError", "TarsError", "__version__", "open"]
+__all__ = ["InputError", "LockedError", "NotFoundError", "TarsError", "__version__", "open"]
 
 
-def open(persona: str = "tars", *, home: str | PathLike[str] | None = None, with_global: bool = False) -> "Session":
-    """Open a persona's memory, best in a `with` block. By default the home is the one that the command would use."""
+def open(
+    persona: str = "tars",
+    *,
+    home: str | PathLike[str] | None = None,
+    with_global: bool = False,
+    passphrase: str | None = None,
+) -> "Session":
+    """Open a persona's memory, best in a `with` block. By default the home is the one that the command would use.
+
+    A locked persona takes `passphrase`, else $TARS_PASSPHRASE, else the keyring's.
+    """
     # Imported here, so that `import tars` costs nothing.
     from tars.app.session import Session
     from tars.app.tars import Tars
     from tars.home import Home
 
-    return Session(
-        Tars(Home(Path(home).expanduser().absolute()) if home else Home.find(), with_global=with_global), persona
-    )
+    opened = Tars(Home(Path(home).expanduser().absolute()) if home else Home.find(), with_global=with_global)
+    opened.passphrases.given = passphrase
+    return Session(opened, persona)

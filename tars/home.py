@@ -45,8 +45,12 @@ class Home:
     def token(self) -> Path:
         return self.root / "token"
 
+    @property
+    def spaces(self) -> Path:
+        return self.root / "spaces"
+
     def space(self, persona: str) -> Path:
-        return self.root / "spaces" / persona
+        return self.spaces / persona
 
 
 def model_cache() -> Path:

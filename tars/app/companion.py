@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tars.chat.conversation import Chat
+from tars.errors import LockedError
 from tars.extract.handlers import Extraction
 from tars.extract.worker import Worker
 from tars.memory.space import LEDGER_FILE
@@ -83,5 +84,9 @@ class Companion:
         )
         for name in dict.fromkeys((self.persona.name, *reads)):
             if (tars.also_read.space(name) / LEDGER_FILE).exists():
-                space = tars.open_space(tars.also_read, name, f"global {name}")
+                try:
+                    space = tars.open_space(tars.also_read, name, f"global {name}")
+                except LockedError as error:
+                    tars.reporter.warn(f"{error} Your own memory of that name is left out.")
+                    continue
                 yield Source(space, Index(space, tars.shelf, tars.reporter), space.name)

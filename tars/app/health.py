@@ -40,13 +40,17 @@ def _persona(tars: Tars, name: str) -> Iterator[Finding]:
     tars.persona(name)
     if not (tars.home.space(name) / LEDGER_FILE).exists():
         return
-    companion, label = tars.open(name), f"persona {name}"
+    label = f"persona {name}"
+    if not tars.can_open(name):
+        yield Finding(label, "note", "Locked, and so not checked: give its passphrase in $TARS_PASSPHRASE.")
+        return
+    companion = tars.open(name)
     space = companion.space
     if (verdict := space.ledger.value("PRAGMA quick_check")) != "ok":
         yield Finding(label, "problem", f"{space.ledger.path} is damaged ({verdict}): restore it from a backup.")
         return
-    yield Finding(label, "ok", plural(space.memories.count(), "memory"))
-    if behind := companion.index.vectors.behind():
+    yield Finding(label, "ok", plural(space.memories.count(), "memory") + ", locked" * bool(space.key))
+    if not space.key and (behind := companion.index.vectors.behind()):
         yield Finding(
             label, "note", f"{plural(behind, 'change')} not yet embedded, and found by keyword: run `tars reindex`."
         )

@@ -4,8 +4,10 @@ import threading
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
+from tars.app.passphrases import Passphrases
 from tars.config import load_config
 from tars.home import Home
+from tars.memory.folder import is_locked, recover_all
 from tars.personas import Persona, load_persona
 from tars.report import Reporter
 
@@ -35,6 +37,8 @@ class Tars:
         self.reporter = reporter or Reporter()
         self.patience = patience
         self.also_read = Home.of_user() if with_global and home != Home.of_user() else None
+        self.passphrases = Passphrases()
+        recover_all(home.spaces)
         self._lock = threading.RLock()
         self._companions: dict[str, Companion] = {}
 
@@ -52,12 +56,14 @@ class Tars:
 
     def can_open(self, name: str) -> bool:
         """Without asking anyone for anything."""
-        return True
+        folder = self.home.space(name)
+        return name in self._companions or not is_locked(folder) or self.passphrases.opens(folder)
 
     def open_space(self, home: Home, persona: str, name: str = "") -> "Space":
         from tars.memory.space import Space
 
-        return Space(home.space(persona), name)
+        folder = home.space(persona)
+        return Space(folder, name, self.passphrases.require(folder) if is_locked(folder) else None)
 
     def release(self, name: str) -> None:
         """Close a persona, so that it can be locked or deleted."""

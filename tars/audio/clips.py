@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from tars.audio.kept import keep_audio, path_of, read_audio
-from tars.audio.recording import Recording
+from tars.audio.kept import all_audio, keep_audio, path_of, read_audio
 from tars.audio.samples import RATE, Samples, to_pcm
 from tars.memory.records import Turn
 from tars.memory.space import Space
@@ -54,7 +53,7 @@ def erase_audio(space: Space, episode_id: str) -> None:
         if not wanted:
             path.unlink()
             continue
-        keep_audio(space, origin, _only(wanted, Recording(path).blocks()))
+        keep_audio(space, origin, _only(wanted, all_audio(space, origin)))
         with space.transaction():
             for turn in space.episodes.originals(origin):
                 if turn.episode == episode_id:

@@ -1,16 +1,21 @@
 """The sound of meetings, for those who keep it: an Opus file for each recording, which only its owner can read."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from tempfile import mkstemp
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
 from tars.audio.samples import RATE, Converter, Samples, silence
-from tars.errors import AudioError, StoreError
+from tars.errors import AudioError, LockedError, StoreError
 from tars.memory.space import Space
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
 
 AUDIO_FOLDER = "audio"
 BITS_A_SECOND = 24_000  # 11 MB an hour
@@ -27,7 +32,8 @@ def keep_audio(space: Space, episode_id: str, blocks: Iterable[Samples]) -> None
         descriptor, aside = mkstemp(".part", f"{episode_id}.", path.parent)
         try:
             with os.fdopen(descriptor, "wb") as file:
-                count = _encode(blocks, file)
+                count = _encode(blocks, encoded := BytesIO())
+                file.write(space.seal(encoded.getvalue()))
                 file.flush()
                 os.fsync(descriptor)
             if count:
@@ -48,25 +54,40 @@ def read_audio(space: Space, origin: str, start: float, end: float) -> Samples:
     """Those seconds of a recording, without decoding what comes before them."""
     import av
 
-    path, converter = path_of(space, origin), Converter()
+    converter = Converter()
     blocks, first = [silence(0)], None
-    try:
-        with av.open(str(path), format="ogg") as container:
-            container.seek(round(max(start - SECONDS_TO_SETTLE, 0) * av.time_base))
-            for frame in container.decode(audio=0):
-                at = frame.time or 0
-                first = at if first is None else first
-                if at > end:
-                    break
-                blocks.append(converter.convert(frame))
-    except (OSError, av.FFmpegError) as error:
-        raise AudioError(f"The sound in {path} is damaged or gone: only its text is left.") from error
+    with _opened(space, origin) as container:
+        container.seek(round(max(start - SECONDS_TO_SETTLE, 0) * av.time_base))
+        for frame in container.decode(audio=0):
+            at = frame.time or 0
+            first = at if first is None else first
+            if at > end:
+                break
+            blocks.append(converter.convert(frame))
     skipped = max(round((start - (first or 0)) * RATE), 0)
     return np.concatenate(blocks)[skipped : skipped + round((end - start) * RATE)]
 
 
+def all_audio(space: Space, origin: str) -> Iterator[Samples]:
+    with _opened(space, origin) as container:
+        yield from map(Converter().convert, container.decode(audio=0))
+
+
 def path_of(space: Space, origin: str) -> Path:
     return space.folder / AUDIO_FOLDER / f"{origin}.opus"
+
+
+@contextmanager
+def _opened(space: Space, origin: str) -> Iterator["InputContainer"]:
+    import av
+
+    path = path_of(space, origin)
+    try:
+        source = BytesIO(space.unseal(path.read_bytes())) if space.key else str(path)
+        with av.open(source, "r", format="ogg") as container:
+            yield container
+    except (OSError, LockedError, av.FFmpegError) as error:
+        raise AudioError(f"The sound in {path} is damaged or gone: only its text is left.") from error
 
 
 def _encode(blocks: Iterable[Samples], file: BinaryIO) -> int:

@@ -13,9 +13,10 @@ from filelock import FileLock, Timeout
 
 from tars.audio.samples import RATE, Samples, from_pcm, silence, to_pcm
 from tars.capture.events import Channel
-from tars.errors import StoreError
+from tars.errors import LockedError, StoreError
 from tars.memory.records import Turn
 from tars.memory.space import Space
+from tars.memory.tape import Tape, open_tape
 
 SPOOL_FOLDER = "spool"
 SPEAKERS_FILE = "speakers.json"
@@ -31,6 +32,8 @@ class Spool:
         self.episode_id = episode_id
         self.speakers: dict[Channel, str] = {}
         self.caller = ""  # who the microphone becomes, if it starts as a room and the far side then speaks
+        self._space = space
+        self._tapes: dict[Channel, Tape] = {}
         self._folder = space.folder / SPOOL_FOLDER / episode_id
         self._lock = FileLock(f"{self._folder}.lock", blocking=False, thread_local=False)
 
@@ -40,10 +43,10 @@ class Spool:
             self._lock.acquire()
             self._folder.mkdir(mode=0o700)
             for channel in speakers:
-                self._path(channel).touch()
-            (self._folder / CALLER_FILE).write_bytes(caller.encode())
+                self._tape(channel).path.touch()
+            (self._folder / CALLER_FILE).write_bytes(self._space.seal(caller.encode()))
             with (self._folder / SPEAKERS_FILE).open("wb", buffering=0) as file:
-                file.write(msgspec.json.encode(self.speakers))
+                file.write(self._space.seal(msgspec.json.encode(self.speakers)))
                 os.fsync(file.fileno())
 
     def claim(self) -> bool:
@@ -51,15 +54,16 @@ class Spool:
         with self._guarded():
             try:
                 self._lock.acquire()
-                described = (self._folder / SPEAKERS_FILE).read_bytes()
+                described = self._read(SPEAKERS_FILE)
                 self.speakers = msgspec.json.decode(described, type=dict[Channel, str])
             except Timeout:
                 return False
-            except (FileNotFoundError, msgspec.DecodeError):  # no sound is written before this file is whole
+            except (FileNotFoundError, LockedError, msgspec.DecodeError):
+                # No sound is written before this file is whole.
                 self.remove()
                 return False
-            with suppress(FileNotFoundError):  # an older version's spool has none
-                self.caller = (self._folder / CALLER_FILE).read_bytes().decode(errors="replace")
+            with suppress(FileNotFoundError, LockedError):  # an older version's spool has none
+                self.caller = self._read(CALLER_FILE).decode(errors="replace")
         return True
 
     def release(self) -> None:
@@ -72,29 +76,24 @@ class Spool:
             Path(self._lock.lock_file).unlink()
 
     def append(self, channel: Channel, samples: Samples) -> None:
-        with self._guarded(), self._path(channel).open("ab") as file:
-            before = file.tell()
-            file.write(to_pcm(samples))
-            if file.tell() // BYTES_BETWEEN_SYNCS > before // BYTES_BETWEEN_SYNCS:
-                file.flush()
-                os.fsync(file.fileno())
+        tape, pcm = self._tape(channel), to_pcm(samples)
+        with self._guarded():
+            tape.append(pcm, sync=tape.size() % BYTES_BETWEEN_SYNCS + len(pcm) >= BYTES_BETWEEN_SYNCS)
 
     def append_silence(self, channel: Channel, count: int) -> None:
-        """It takes no room on most disks."""
-        with self._guarded(), self._path(channel).open("ab") as file:
-            file.truncate(file.tell() + count * BYTES_PER_SAMPLE)
+        with self._guarded():
+            self._tape(channel).append(b"", zeros=count * BYTES_PER_SAMPLE)
 
     def seconds(self) -> float:
         with self._guarded():
-            return max(self._path(channel).stat().st_size for channel in self.speakers) / BYTES_PER_SAMPLE / RATE
+            return max(self._tape(channel).size() for channel in self.speakers) / BYTES_PER_SAMPLE / RATE
 
     def read(self, channel: Channel, start: int, most: int) -> Samples:
         """Before the beginning there is silence."""
         if start < 0:
             return np.concatenate([silence(min(-start, most)), self.read(channel, 0, max(most + start, 0))])
-        with self._guarded(), self._path(channel).open("rb") as file:
-            file.seek(start * BYTES_PER_SAMPLE)
-            pcm = file.read(most * BYTES_PER_SAMPLE)
+        with self._guarded():
+            pcm = self._tape(channel).read(start * BYTES_PER_SAMPLE, most * BYTES_PER_SAMPLE)
         return from_pcm(pcm[: len(pcm) - len(pcm) % BYTES_PER_SAMPLE])
 
     def mixed(self) -> Iterator[Samples]:
@@ -104,8 +103,13 @@ class Spool:
             longest = max(map(len, parts))
             yield np.sum([np.pad(part, (0, longest - len(part))) for part in parts], axis=0)
 
-    def _path(self, channel: Channel) -> Path:
-        return self._folder / f"{channel}.pcm"
+    def _tape(self, channel: Channel) -> Tape:
+        if channel not in self._tapes:
+            self._tapes[channel] = open_tape(self._folder / f"{channel}.pcm", self._space.key)
+        return self._tapes[channel]
+
+    def _read(self, name: str) -> bytes:
+        return self._space.unseal((self._folder / name).read_bytes())
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -119,11 +119,17 @@ class ConsoleReporter(Reporter):
             self.close()
 
 
+def ask_passphrase(label: str) -> str:
+    return str(typer.prompt(label, "", hide_input=True, show_default=False, err=True))
+
+
 @contextmanager
 def open_home(use_global: bool = False, *, patience: float | None = None, with_global: bool = False) -> Iterator[Tars]:
     reporter = ConsoleReporter()
     try:
         with Tars(Home.find(ignore_project=use_global), reporter, patience=patience, with_global=with_global) as tars:
+            if sys.stdin and sys.stdin.isatty():
+                tars.passphrases.ask = lambda name: ask_passphrase(f"Passphrase for {name}")
             yield tars
     finally:
         reporter.close()

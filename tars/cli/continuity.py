@@ -82,6 +82,8 @@ def journal(
     from tars.tools.shapes import record_json
 
     with open_persona(persona, use_global) as companion:
+        if text is None and companion.space.key:
+            raise InputError(f"{persona} is locked, and an editor needs a plain file: run `tars journal -` and type.")
         draft = companion.space.folder / JOURNAL_DRAFT
         entry = _edit(draft) if text is None else sys.stdin.read() if text == "-" else text
         if not entry.strip():

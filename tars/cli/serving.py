@@ -24,6 +24,7 @@ def mcp(
     # was answered is committed, and unfinished jobs stay queued.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with open_home(use_global, patience=BRIEFLY, with_global=with_global) as tars:
+        tars.passphrases.ask = None  # standard input is the client's
         tars.persona(persona)
         anyio.run(serve_stdio, tars, persona)
 
@@ -41,12 +42,13 @@ def serve(
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     with open_home(use_global, patience=BRIEFLY) as tars:
-        tars.persona(persona)
+        companion = tars.open(persona)
+        tars.passphrases.ask = None  # a request must not wait for someone to come to the terminal
         server = HttpServer(tars, host, port)
         if host not in ("127.0.0.1", "::1", "localhost"):
             tell("Other machines can reach this address, and the token travels in the clear: put TLS in front of it.")
         tell(f"Serving MCP at {server.url(persona)}. The token is in {tars.home.token}. Ctrl-C stops.")
-        tars.open(persona).start_working()
+        companion.start_working()
         while not stopping.wait(1):  # on Windows, a wait without end would not let the signal through
             pass
         server.stop()

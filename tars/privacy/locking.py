@@ -7,7 +7,6 @@ from tars.encryption import Key, is_sealed
 from tars.errors import LockedError, StoreError
 from tars.memory.database import connect, driver
 from tars.memory.folder import LOCKED_FILE, alone, key_of, replacing
-from tars.memory.space import LEDGER_FILE
 from tars.memory.tape import open_tape
 from tars.recall.embedded import VECTORS_FILE, Embedded
 from tars.recall.storage import INDEX_FOLDER
@@ -26,10 +25,9 @@ def lock(folder: Path, passphrase: str) -> bool:
             return False
         folder.mkdir(mode=0o700, exist_ok=True)
         with replacing(folder) as new:
-            _copy_folder(folder, new, None, key)
+            _copy_folder(folder, new, None, key, skipped=LEFT_BEHIND)
             Embedded(new, key).take_from(folder)
             _created(new / LOCKED_FILE).write_bytes(key.seal(b""))
-            _copy_ledger_if_missing(new, key)
     return True
 
 

@@ -53,8 +53,9 @@ class Embedded:
 
     def _read(self, table: str, names: Sequence[str]) -> dict[str, Vectors]:
         sql = f"SELECT name, vector FROM vectors WHERE of_table = ? AND name IN {LIST}"
-        with self._opened() as db:
-            return {name: np.frombuffer(vector, np.float32) for name, vector in db.execute(sql, (table, as_list(names)))}
+        with suppress(driver(True).Error), self._opened() as db:
+            rows = db.execute(sql, (table, as_list(names)))
+            return {name: np.frombuffer(vector, np.float32) for name, vector in rows}
         return {}
 
     def _write(self, table: str, vectors: Iterable[tuple[str, Vectors]]) -> None:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from tars.errors import TarsError
 from tars.memory.space import Space
 from tars.models.shelf import Shelf
+from tars.recall.embedded import Embedded
 from tars.recall.entries import Filter
 from tars.recall.keywords import Keywords, Wanted
-from tars.recall.table import INDEX_FOLDER, Table
+from tars.recall.storage import INDEX_FOLDER
+from tars.recall.table import Table
 from tars.recall.vectors import VectorTable
 from tars.recall.vocabulary import Vocabulary
 from tars.report import Reporter
@@ -45,10 +47,13 @@ class Index:
         for table in (self.keywords, self.vectors, self.vocabulary):
             table.drop()
         shutil.rmtree(self._space.folder / INDEX_FOLDER, ignore_errors=True)
+        Embedded(self._space.folder, self._space.key).erase()
 
     def matching(self, wanted: Wanted, only: Filter, limit: int) -> list[str]:
         """Ids by keyword. Sees every write, even while the table is behind or cannot be used."""
         try:
+            if self._space.key:  # it starts empty in each process, and filling it takes no longer than a scan
+                self._follow(self.keywords, "Indexing words", None)
             self.keywords.catch_up(CATCH_UP_SECONDS)
             reached = self.keywords.cursor().seq
             found = self.keywords.search(wanted, only, limit)
@@ -66,6 +71,8 @@ class Index:
                 {}, {}, f"Searched by keyword only. {self._embedder.problem or 'The embedder is still loading.'}"
             )
         try:
+            if self._space.key and patience is None:
+                self.update()
             self.vectors.catch_up(CATCH_UP_SECONDS)
             self.vocabulary.catch_up(CATCH_UP_SECONDS / 4)
             cosines = self.vectors.search(embedder.embed_query(text), only, limit)

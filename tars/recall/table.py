@@ -1,34 +1,23 @@
 """A LanceDB table that follows the ledger's change log, and is rebuilt from it when damaged."""
 
-import shutil
 import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any, ClassVar, TypeVar
-
-import msgspec
-from filelock import FileLock
 
 from tars.errors import StoreError, TarsError
 from tars.memory.space import Space
 from tars.recall.entries import Entry, changed_entries
+from tars.recall.storage import Cursor, InMemory, OnDisk
 from tars.report import Reporter
 
 T = TypeVar("T")
 
-INDEX_FOLDER = "index"
 WRITES_BETWEEN_COMPACTIONS = 16
 # Long enough for any search that began on an older version to finish.
 KEEP_OLD_VERSIONS = timedelta(seconds=10)
-
-
-class Cursor(msgspec.Struct, frozen=True):
-    seq: int = 0
-    clock: int = 0
-    writes: int = 0  # since the last compaction
 
 
 class Table(ABC):
@@ -38,11 +27,8 @@ class Table(ABC):
         self.name = name
         self._space = space
         self._reporter = reporter
-        self._folder = space.folder / INDEX_FOLDER
-        self._data = self._folder / f"{name}.lance"
-        self._cursor_file = self._folder / f"{name}.cursor"
-        # LanceDB doubles or loses rows under concurrent writers, so all writes take this lock.
-        self._writing = FileLock(space.folder / "index.lock")
+        self._storage = InMemory() if space.key else OnDisk(space.folder, name)
+        self._writing = self._storage.writing
         self._following = threading.Lock()
         self._handle: Any = None
 
@@ -56,11 +42,8 @@ class Table(ABC):
 
     def cursor(self) -> Cursor:
         """How far the table has followed. Zero if it is gone, or followed a ledger that has since been replaced."""
-        with suppress(OSError, msgspec.DecodeError):
-            cursor = msgspec.json.decode(self._cursor_file.read_bytes(), type=Cursor)
-            if self._data.exists() and self._space.ledger.clock_at(cursor.seq) == cursor.clock:
-                return cursor
-        return Cursor()
+        cursor = self._storage.cursor()
+        return cursor if self._space.ledger.clock_at(cursor.seq) == cursor.clock else Cursor()
 
     def behind(self) -> int:
         return self._space.ledger.head() - self.cursor().seq
@@ -78,13 +61,12 @@ class Table(ABC):
         with self._writing:
             if (cursor := self.cursor()).writes:
                 self._compact()
-                self._save(Cursor(cursor.seq, cursor.clock))
+                self._storage.save(Cursor(cursor.seq, cursor.clock))
 
     def drop(self) -> None:
         with self._writing:
             self._handle = None
-            self._cursor_file.unlink(missing_ok=True)
-            shutil.rmtree(self._data, ignore_errors=True)
+            self._storage.remove()
 
     def _search(self, run: Callable[[Any], list[T]]) -> list[T]:
         return self._repairing(lambda: run(self._open()) if self.cursor().seq else [])
@@ -101,7 +83,7 @@ class Table(ABC):
                 return  # another process did this batch, perhaps from newer records
             self._write(rows, [id for id, entry in entries.items() if not entry], is_first=not cursor.seq)
             seq = changes[-1].seq
-            self._save(Cursor(seq, self._space.ledger.clock_at(seq), cursor.writes + 1))
+            self._storage.save(Cursor(seq, self._space.ledger.clock_at(seq), cursor.writes + 1))
             if cursor.writes >= WRITES_BETWEEN_COMPACTIONS:
                 self.compact()
 
@@ -110,7 +92,7 @@ class Table(ABC):
 
         if is_first:
             self.drop()
-            self._handle = self._database().create_table(self.name, rows)
+            self._handle = self._storage.database().create_table(self.name, rows)
             self._maintain_index(self._handle)
             return
         table = self._open()
@@ -125,7 +107,7 @@ class Table(ABC):
             self._maintain_index(table)
             table.optimize(cleanup_older_than=KEEP_OLD_VERSIONS)
         except Exception as error:  # searches still work, only slower
-            self._reporter.warn(f"Could not compact {self._data} ({error}): `tars reindex` rebuilds it.")
+            self._reporter.warn(f"Could not compact the index {self._storage} ({error}): `tars reindex` rebuilds it.")
 
     def _repairing(self, action: Callable[[], T]) -> T:
         """Try again with a fresh handle, since another process may have rebuilt the table; then with a fresh table."""
@@ -133,27 +115,15 @@ class Table(ABC):
             try:
                 if attempt == 2:
                     self.drop()
-                    self._reporter.warn(f"The index {self._data} was damaged, and is being rebuilt. Nothing is lost.")
+                    self._reporter.warn(f"The index {self._storage} was damaged, and is being rebuilt. Nothing is lost.")
                 return action()
             except TarsError:
                 raise
             except Exception as error:  # LanceDB has no error class of its own
                 self._handle, failure = None, error
-        raise StoreError(f"Cannot use the index {self._data}: {str(failure).splitlines()[0][:200]}.") from failure
+        raise StoreError(f"Cannot use the index {self._storage}: {str(failure).splitlines()[0][:200]}.") from failure
 
     def _open(self) -> Any:
         if self._handle is None:
-            self._handle = self._database().open_table(self.name)
+            self._handle = self._storage.database().open_table(self.name)
         return self._handle
-
-    def _database(self) -> Any:
-        import lancedb
-
-        # An interval of zero sees other processes' writes. Without fsync the cursor could outlive the rows.
-        options = {"local_fsync": "true"}
-        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0), storage_options=options)
-
-    def _save(self, cursor: Cursor) -> None:
-        draft = self._cursor_file.with_suffix(".draft")
-        draft.write_bytes(msgspec.json.encode(cursor))
-        draft.replace(self._cursor_file)

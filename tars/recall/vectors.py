@@ -10,6 +10,7 @@ from tars.memory.space import Space
 from tars.models.embedder import Embedder
 from tars.models.encoder import Vectors
 from tars.models.shelf import Shelf
+from tars.recall.embedded import Embedded
 from tars.recall.entries import Entry, Filter, to_arrow
 from tars.recall.table import Table
 from tars.report import Reporter
@@ -33,6 +34,7 @@ class VectorTable(Table):
     def __init__(self, space: Space, shelf: Shelf, reporter: Reporter) -> None:
         super().__init__(space, f"vectors-{derived_id(shelf.embedder_name, 1)}", reporter)
         self._embedder = shelf.embedder
+        self._embedded = Embedded(space.folder, space.key)
 
     def search(self, vector: Vectors, only: Filter, limit: int) -> dict[str, float]:
         """The nearest ids, each with its cosine."""
@@ -51,8 +53,8 @@ class VectorTable(Table):
         embedder: Embedder = self._embedder.require()
         passages = {derived_id(text): text for text in map(passage, entries)}
         known = self._stored_vectors([entry.id for entry in entries])
-        if new := [digest for digest in passages if digest not in known]:
-            known |= dict(zip(new, embedder.embed([passages[digest] for digest in new]), strict=True))
+        new = {digest: text for digest, text in passages.items() if digest not in known}
+        known |= self._embedded.vectors(self.name, new, embedder.embed)
         digests = [derived_id(passage(entry)) for entry in entries]
         vectors = vector_column([known[digest] for digest in digests], embedder)
         return to_arrow(entries, digest=pa.array(digests, pa.string()), vector=vectors)
@@ -74,7 +76,7 @@ class VectorTable(Table):
         return {row["digest"]: np.array(row["vector"], np.float32) for row in rows}
 
     def _maintain_index(self, table: Any) -> None:
-        index_vectors(table)
+        index_vectors(self._space, table)
 
 
 def vector_column(vectors: Sequence[Vectors], embedder: Embedder) -> Any:
@@ -84,8 +86,9 @@ def vector_column(vectors: Sequence[Vectors], embedder: Embedder) -> Any:
     return pa.FixedSizeListArray.from_arrays(np.array(vectors, np.float32).reshape(-1), width)
 
 
-def index_vectors(table: Any) -> None:
+def index_vectors(space: Space, table: Any) -> None:
+    """Not for a locked persona: LanceDB would build it through temporary files, and in every process."""
     import lancedb
 
-    if not table.list_indices() and table.count_rows() >= ROWS_WORTH_AN_INDEX:
+    if not space.key and not table.list_indices() and table.count_rows() >= ROWS_WORTH_AN_INDEX:
         table.create_index("vector", config=lancedb.index.IvfSq(distance_type="dot"))

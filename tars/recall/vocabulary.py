@@ -7,6 +7,7 @@ from tars.memory.records import derived_id
 from tars.memory.space import Space
 from tars.models.encoder import Vectors
 from tars.models.shelf import Shelf
+from tars.recall.embedded import Embedded
 from tars.recall.entries import Entry
 from tars.recall.table import Table
 from tars.recall.terms import plain_words
@@ -25,6 +26,7 @@ class Vocabulary(Table):
     def __init__(self, space: Space, shelf: Shelf, reporter: Reporter) -> None:
         super().__init__(space, f"vocabulary-{derived_id(shelf.embedder_name, 1)}", reporter)
         self._embedder = shelf.embedder
+        self._embedded = Embedded(space.folder, space.key)
         self._asked: dict[str, Vectors] = {}  # people ask about the same things again and again
 
     def akin(self, words: dict[str, str]) -> dict[str, dict[str, float]]:
@@ -57,10 +59,10 @@ class Vocabulary(Table):
             stored = self._open().search().where(lancedb.col("id").isin(list(words))).select(["id"]).limit(len(words))
             for term in stored.to_arrow()["id"].to_pylist():
                 del words[term]
-        vectors = list(self._embedder.require().embed_words(list(words.values()))) if words else []
-        return pa.table(
-            {"id": pa.array(list(words), pa.string()), "vector": vector_column(vectors, self._embedder.require())}
-        )
+        embedder = self._embedder.require()
+        vectors = self._embedded.vectors(self.name, words, embedder.embed_words)
+        column = vector_column(list(vectors.values()), embedder)
+        return pa.table({"id": pa.array(list(vectors), pa.string()), "vector": column})
 
     def _maintain_index(self, table: Any) -> None:
-        index_vectors(table)
+        index_vectors(self._space, table)
