@@ -5,12 +5,15 @@ from typing import Annotated
 import msgspec
 import typer
 
+from tars.cli import locking
 from tars.cli.common import GlobalOption, JsonOption, PersonaOption, show, show_json, tell
 from tars.errors import TarsError
 from tars.home import Home
 from tars.personas import DEFAULT_PERSONA, create_persona, load_persona, persona_names
 
 app = typer.Typer(help="List and add personas.", no_args_is_help=True)
+app.command()(locking.lock)
+app.command()(locking.unlock)
 
 
 @app.command("list")
