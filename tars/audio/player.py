@@ -14,12 +14,12 @@ from tars.errors import AudioError
 SECONDS_BETWEEN_LOOKS = 0.05
 
 
-def play(samples: Iterable[Samples], stop: threading.Event) -> None:
+def play(samples: Iterable[Samples], stop: threading.Event, rate: int = RATE) -> None:
     """Blocks until all has been played, or `stop` is set. `samples` may be made as they are asked for."""
     child = Child("play")
     threading.Thread(target=_end_on, args=(stop, child), daemon=True).start()
     try:
-        _feed(child, child.held(), samples, stop)
+        _feed(child, child.held(), samples, rate, stop)
     except BaseException as error:
         child.process.kill()
         if not (stop.is_set() and isinstance(error, AudioError)):
@@ -30,13 +30,13 @@ def play(samples: Iterable[Samples], stop: threading.Event) -> None:
         raise AudioError("The sound stopped before its end: check the loudspeakers or headphones, then try again.")
 
 
-def _feed(child: Child, output: Held, samples: Iterable[Samples], stop: threading.Event) -> None:
+def _feed(child: Child, output: Held, samples: Iterable[Samples], rate: int, stop: threading.Event) -> None:
     converter = Converter(output.rate)
     for block in samples:
         if stop.is_set() or child.process.poll() is not None:
             return
         if len(block):
-            sound = np.repeat(converter.convert_pcm(to_pcm(block), RATE, 1), output.channels)
+            sound = np.repeat(converter.convert_pcm(to_pcm(block), rate, 1), output.channels)
             with suppress(OSError):  # the child has gone, and its status will say so
                 child.input.write(to_pcm(sound))
                 child.input.flush()

@@ -1,6 +1,7 @@
 """Commands that serve memory to other assistants."""
 
 import signal
+import sys
 import threading
 from typing import Annotated
 
@@ -32,11 +33,13 @@ def mcp(
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default, port in config.toml.")] = None,
+    web: Annotated[bool, typer.Option("--web", help="Also serve the TUI to a browser.")] = False,
     persona: PersonaOption = DEFAULT_PERSONA,
     use_global: GlobalOption = False,
 ) -> None:
     """Serve every persona's memory over MCP on HTTP, without the TUI."""
     from tars.server.http import HttpServer
+    from tars.server.tokens import owner_token
 
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -44,10 +47,14 @@ def serve(
     with open_home(use_global, patience=BRIEFLY) as tars:
         companion = tars.open(persona)
         tars.passphrases.ask = None  # a request must not wait for someone to come to the terminal
-        server = HttpServer(tars, host, port)
+        tui = [sys.executable, "-P", "-m", "tars.tui.served", persona, *["--global"] * use_global]
+        server = HttpServer(tars, host, port, tui if web else ())
         if host not in ("127.0.0.1", "::1", "localhost"):
             tell("Other machines can reach this address, and the token travels in the clear: put TLS in front of it.")
         tell(f"Serving MCP at {server.url(persona)}. The token is in {tars.home.token}. Ctrl-C stops.")
+        if web:  # what is not a terminal may be a log
+            token = owner_token(tars.home) if sys.stderr.isatty() else "TOKEN"
+            tell(f"Open {server.address}/?token={token} in a browser.")
         companion.start_working()
         while not stopping.wait(1):  # on Windows, a wait without end would not let the signal through
             pass

@@ -66,6 +66,17 @@ class ModelStore:
         _require_files(target, () if model.is_onnx else COMMON_FILES)
         return target
 
+    def fetch_files(self, repository: str, names: Sequence[str]) -> Path:
+        """The folder that holds these files of a repository, for a model that is used just as it was published."""
+        target = self.root / repository.replace("/", "--")
+        if absent := [name for name in names if not (target / Path(name).name).exists()]:
+            with self._alone(target):
+                files = [file for name in absent if (file := hub.locate(repository, name))]
+                if len(files) < len(absent):
+                    raise ModelError(f"The hub has no {Path(absent[0]).name} in {repository}: check the name.")
+                hub.download(files, target, partial(self._reporter.progress, f"Downloading {Path(names[0]).stem}"))
+        return target
+
     def install(self, model: Model, source: Path) -> Path:
         """Take a model from a folder in either form, in place of any that is here."""
         target = self.folder(model)

@@ -3,7 +3,11 @@
 import errno
 import socket
 import threading
+from collections.abc import Sequence
+from typing import Literal
 from urllib.parse import quote
+
+from starlette.types import ASGIApp
 
 from tars.app.tars import Tars
 from tars.errors import TarsError
@@ -13,17 +17,26 @@ LOOPBACK = "127.0.0.1"
 
 
 class HttpServer:
-    def __init__(self, tars: Tars, host: str = LOOPBACK, port: int | None = None) -> None:
-        """Starts serving, or raises a TarsError that says why not. Takes a second: call it off the screen's thread."""
+    def __init__(self, tars: Tars, host: str = LOOPBACK, port: int | None = None, tui: Sequence[str] = ()) -> None:
+        """Starts serving, or raises a TarsError that says why not. Takes a second: call it off the screen's thread.
+
+        With `tui`, a browser is shown what that command draws. The server's address becomes its last argument.
+        """
         import uvicorn
 
         from tars.server.routes import application
 
-        app = application(tars, owner_token(tars.home))
+        token = owner_token(tars.home)
+        app: ASGIApp = application(tars, token)
         listener = _listen(host, tars.config.server.port if port is None else port)
         self.port: int = listener.getsockname()[1]
         self.address = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
-        settings = uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=1)
+        if tui:
+            from tars.server.web import WebView
+
+            app = WebView(app, token, [*tui, self.address])
+        ws: Literal["auto", "none"] = "auto" if tui else "none"
+        settings = uvicorn.Config(app, log_config=None, access_log=False, ws=ws, timeout_graceful_shutdown=1)
         self._server = uvicorn.Server(settings)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), name="http", daemon=True)
         self._thread.start()

@@ -23,8 +23,9 @@ from tars.tui.desk import Desk
 from tars.tui.frame.header import Header
 from tars.tui.frame.personas import PersonaList
 from tars.tui.frame.status import StatusLine
-from tars.tui.messages import ActivityChanged, Refused, Submitted, Written
+from tars.tui.messages import ActivityChanged, Reconfigured, Refused, ReplyEnded, ReplyGrew, Submitted, Written
 from tars.tui.seat import DEMO, DemoSeat, Seat
+from tars.tui.voice import VoiceBar
 
 WIDE = 120  # columns
 
@@ -39,6 +40,7 @@ class MainScreen(Screen[None]):
 
     def __init__(self, tars: Tars, persona: str, cleanup: ExitStack) -> None:
         super().__init__()
+        self.served_at = ""
         self._tars = tars
         self._cleanup = cleanup
         self._desks: dict[str, Desk] = {}
@@ -47,6 +49,7 @@ class MainScreen(Screen[None]):
         self._is_quitting = False
         self._before_demo = self.desk = self._new_desk(Seat(tars, tars.persona(persona)))
         self._composer = Composer(self._complete)
+        self._voice = VoiceBar(self.desk.seat)
         self._status = StatusLine(tars.config)
 
     def compose(self) -> ComposeResult:
@@ -57,6 +60,7 @@ class MainScreen(Screen[None]):
             yield PersonaList()
             with Vertical():
                 yield Container(self.desk, id="desks")
+                yield self._voice
                 yield self._composer
         yield self._status
         yield Footer(compact=True, show_command_palette=False)
@@ -99,6 +103,27 @@ class MainScreen(Screen[None]):
         if name not in self._desks:
             await self._open(Seat(self._tars, await in_thread(self._tars.persona, name)))
         self._show(self._desks[name])
+
+    async def put_away(self, name: str) -> None:
+        """Close a persona, so that it can be locked or deleted. If it was in view, another takes its place."""
+        if desk := self._desks.get(name):
+            if desk.activity:
+                raise InputError(f"{desk.seat.persona.title} is {desk.activity}: let that end first.")
+            if desk in (self.desk, self._before_demo):
+                self._before_demo = await self._another_desk(name)
+                self._show(self._before_demo)
+            del self._desks[name]
+            await desk.remove()
+            desk.seat.close()
+        await in_thread(self._tars.release, name)
+
+    async def _another_desk(self, name: str) -> Desk:
+        if desk := next((desk for key, desk in self._desks.items() if key not in (name, DEMO)), None):
+            return desk
+        for key, persona in self._personas.items():
+            if persona and key not in (name, DEMO) and await in_thread(self._tars.can_open, key):
+                return await self._open(Seat(self._tars, persona))
+        raise InputError("Every other persona is locked: open one first, or do this from the command line.")
 
     async def action_demo(self) -> None:
         if DEMO not in self._desks:
@@ -156,12 +181,43 @@ class MainScreen(Screen[None]):
     async def _take(self, event: Submitted) -> None:
         self._composer.hint("")
         if not (command := read_command(event.text)):
+            self._voice.interrupt()
             self.desk.chat.send(event.text)
         elif command[0] in ACTIONS:
             await self.do(*command)
         else:
             reason = f"There is no /{command[0]}: F1 lists the commands. To send it as text, put a space first."
             self.post_message(Refused(event.text, reason))
+
+    @on(VoiceBar.Heard)
+    def _heard(self, event: VoiceBar.Heard) -> None:
+        if event.is_to_send:
+            self.desk.chat.send(event.text)
+        else:
+            self._composer.insert(event.text)
+
+    @on(ReplyGrew)
+    def _speak(self, event: ReplyGrew) -> None:
+        if event.seat_key == self.desk.seat.key:
+            self._voice.say(event.text_so_far)
+
+    @on(ReplyEnded)
+    def _finish_speaking(self, event: ReplyEnded) -> None:
+        if event.seat_key == self.desk.seat.key:
+            self._voice.interrupt() if event.was_cancelled else self._voice.say(event.text, is_whole=True)
+
+    @on(Reconfigured)
+    @attempt()
+    async def _reconfigure(self) -> None:
+        await in_thread(self._tars.reconfigure)
+        demo = self._personas.get(DEMO)
+        self._personas = {}
+        for problem in self._read_personas():
+            self.notify(problem, severity="error", timeout=15)
+        self._personas |= {DEMO: demo} if demo else {}
+        for key, desk in self._desks.items():
+            desk.seat.persona = self._personas.get(key) or desk.seat.persona
+        self._redraw()
 
     @on(Refused)
     def _give_back(self, event: Refused) -> None:
@@ -192,6 +248,7 @@ class MainScreen(Screen[None]):
         activities = {key: desk.activity for key, desk in self._desks.items()}
         self.query_one(PersonaList).show(self._personas, seat.key, activities)
         self._composer.address(seat.persona)
+        self._voice.follow(seat, is_replying=self.desk.chat.is_replying, is_in_a_meeting=bool(recording))
         self._status.show_desk(seat, self.desk.memory_count)
         self.refresh_bindings()
 
@@ -199,7 +256,9 @@ class MainScreen(Screen[None]):
     async def _start(self) -> None:
         for problem in self._problems:
             self.notify(problem, severity="error", timeout=15)
-        if self._tars.config.server.enabled:
+        if self.served_at:
+            self._status.show_server(self.served_at)
+        elif self._tars.config.server.enabled:
             try:
                 self._status.show_server(await in_thread(startup.serve, self._tars, self._cleanup))
             except TarsError as error:
@@ -240,7 +299,8 @@ class MainScreen(Screen[None]):
         self._redraw()
 
     def _owner(self, name: str) -> Widget:
-        return {"screen": self, "chat": self.desk.chat, "live": self.desk.live}[ACTIONS[name].owner]
+        owners = {"screen": self, "chat": self.desk.chat, "live": self.desk.live, "voice": self._voice}
+        return owners[ACTIONS[name].owner]
 
     def _recording(self) -> list[Desk]:
         return [desk for desk in self._desks.values() if desk.live.activity and not desk.seat.is_demo]
