@@ -11,6 +11,10 @@ class Feed:
         self._ledger = ledger
         self._cursor = ledger.head()
 
+    def has_news(self) -> bool:
+        """Of any record: also of a reminder or a relation, which `poll` leaves out."""
+        return self._ledger.head() > self._cursor
+
     def poll(self) -> list[Episode | Turn | Memory]:
         """The records that changed since the last call, each once and as it now stands."""
         changes = self._ledger.changes(self._cursor, CHANGES_PER_POLL)

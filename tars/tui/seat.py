@@ -57,9 +57,10 @@ class Seat:
             space.ledger.on_commit(self._written.set)
             self.companion().start_working()
         else:
-            while not self._closed and not (records := self._feed.poll()):
+            while not self._closed and not self._feed.has_news():
                 self._written.wait(POLL_SECONDS)
                 self._written.clear()
+            records = self._feed.poll()
         written = [record for record in records if not isinstance(record, Episode)]
         episodes = filter(None, map(space.episodes.get, {record.episode for record in written if record.episode}))
         shown = {episode.id for episode in episodes if episode.source in SHOWN_SOURCES}
