@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tars.chat.conversation import Chat
+from tars.chat.off_record import OffRecord
+from tars.chat.stored import SOURCE as CHAT
 from tars.errors import LockedError
 from tars.extract.handlers import Extraction
 from tars.extract.worker import Worker
 from tars.memory.space import LEDGER_FILE
-from tars.personas import Persona, load_persona, persona_names
+from tars.personas import Persona, load_persona, persona_names, update_persona
 from tars.recall.index import Index
 from tars.recall.search import Recall, Source
 from tars.tools.toolbox import Toolbox
@@ -37,9 +39,10 @@ class Companion:
             if self._is_working:
                 self.start_working()
 
-    def chat(self) -> Chat:
-        tars = self._tars
-        return Chat(self.persona, self.space, self.recall, self._worker, tars.shelf.llm, tars.config, tars.patience)
+    def chat(self, off_record: OffRecord | None = None) -> Chat:
+        """With `off_record`, the chat is kept in that object and nothing is stored."""
+        llm = self._tars.shelf.llm.for_persona(self.persona.model)
+        return Chat(self.tools(CHAT), self._worker, llm, self._set_dial, off_record)
 
     def tools(self, source: str) -> Toolbox:
         """`source` is recorded as the writer of whatever they store."""
@@ -59,6 +62,10 @@ class Companion:
         self._worker.stop()
         for source in (self.source, *self._global):
             source.space.close()
+
+    def _set_dial(self, dial: str, level: int) -> None:
+        update_persona(self._tars.home, self.persona.name, **{dial: level})
+        self._tars.reconfigure()
 
     def _wire(self) -> None:
         tars = self._tars

@@ -10,7 +10,7 @@ from tars.app.tars import Tars
 from tars.audio.devices import Microphone
 from tars.audio.player import play
 from tars.audio.samples import RATE, Samples, silence
-from tars.models.llm import without_reasoning
+from tars.models.streaming import without_reasoning
 from tars.personas import Persona
 from tars.speech.detection import VoiceDetector
 from tars.speech.speaking import SpokenVoice, sayable

@@ -1,1 +1,1 @@
-"""Talking with a persona: the prompt for a model, and the answer without one."""
+"""Talking with a persona. `conversation.Chat` is the way in, and `shapes` is what it gives a front end."""

@@ -1,202 +1,144 @@
 """A chat with one persona. Every message is stored before anything else is done with it."""
 
 import threading
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Sequence
 
-from msgspec.structs import replace
-
-from tars.chat import plain
-from tars.chat.log import HISTORY_TURNS, ChatLog, Reply
-from tars.chat.missing import Gap, gap_asked_about
-from tars.chat.prompt import build_prompt
-from tars.config import Config
-from tars.dates import now
-from tars.errors import InputError, TarsError
-from tars.extract.claims import claims_in
+from tars.chat import past
+from tars.chat.answering import Answering
+from tars.chat.dials import dial_set_by
+from tars.chat.log import END, HISTORY_TURNS
+from tars.chat.missing import gap_asked_about
+from tars.chat.off_record import OffRecord, OffRecordLog
+from tars.chat.shapes import Attachment, Audience, Exchange, Learned, Opening, PastChat, Reply, ToolUse
+from tars.chat.stored import StoredLog
+from tars.errors import InputError
 from tars.extract.worker import Worker
-from tars.memory.records import Memory, Turn
-from tars.memory.space import Space
-from tars.models.llm import Llm, without_reasoning
-from tars.personas import Persona
-from tars.recall.hits import Hit, Recalled, hit_of
-from tars.recall.profile import profile
-from tars.recall.query import read_query
-from tars.recall.search import Recall
-from tars.recall.terms import content_terms
-from tars.text import is_question, printable, sentences
-from tars.tools.catching_up import Missed, missed, missed_text
+from tars.memory.records import Turn
+from tars.models.llm import Llm
+from tars.models.usage import Usage
+from tars.recall.hits import Hit
+from tars.tools.toolbox import Toolbox
 
-SECONDS_TO_WAIT_FOR_NOTES = 10
-RECENT_FACTS = 20
+OnText = Callable[[str], None] | None
+OnTool = Callable[[ToolUse], None] | None
+Confirm = Callable[[str], bool] | None
 
 
 class Chat:
-    """Its methods block, so a screen calls them from a thread."""
+    """Its methods block, so a screen calls them from a thread. It keeps no state, so it is made anew for each use."""
 
     def __init__(
         self,
-        persona: Persona,
-        space: Space,
-        recall: Recall,
+        tools: Toolbox,
         worker: Worker,
         llm: Llm,
-        config: Config,
-        patience: float | None,
+        set_dial: Callable[[str, int], None],
+        off_record: OffRecord | None = None,
     ) -> None:
-        self._persona = persona
-        self._space = space
-        self._recall = recall
-        self._worker = worker
-        self._llm = llm
-        self._config = config
-        self._patience = patience
-        self._log = ChatLog(space, recall)
+        self._tools = tools
+        self._set_dial = set_dial
+        space, recall = tools.space, tools.search
+        self._log = OffRecordLog(space, recall, off_record) if off_record else StoredLog(space, recall)
+        self._answering = Answering(tools, self._log, worker, llm)
 
     def ask(
-        self, text: str, on_text: Callable[[str], None] | None = None, cancel: threading.Event | None = None
+        self,
+        text: str,
+        on_text: OnText = None,
+        cancel: threading.Event | None = None,
+        *,
+        on_tool: OnTool = None,
+        confirm: Confirm = None,
+        attachments: Sequence[Attachment] = (),
     ) -> Reply:
-        """Store a message and answer it. A model's reply also arrives in fragments through `on_text`."""
-        is_recital = bool(gap_asked_about(text, self._recall.spaces()))
-        return self._answer(
-            self._log.add_message(text, self._config.user.speaker, is_recital=is_recital), on_text, cancel
-        )
+        """Store a message and answer it. A model's reply also arrives in fragments through `on_text`.
 
-    def retry(self, on_text: Callable[[str], None] | None = None, cancel: threading.Event | None = None) -> Reply:
-        """Answer the last message, after a failure left it without a reply."""
-        last = self._log.last_turns(1)
-        if not last or last[0].role != "user" or not last[0].visible:
-            raise InputError("There is no unanswered message to retry.")
-        return self._answer(last[0], on_text, cancel)
+        `confirm` is asked before a tool forgets or hides anything. Without it, the answer is no.
+        """
+        speaker = self._tools.config.user.speaker
+        message = self._log.add_message(text, speaker, attachments, is_recital=self._is_command(text))
+        return self._answer(message, Audience(on_text, cancel, on_tool, confirm))
+
+    def retry(
+        self,
+        on_text: OnText = None,
+        cancel: threading.Event | None = None,
+        *,
+        on_tool: OnTool = None,
+        confirm: Confirm = None,
+    ) -> Reply:
+        """Answer the last message again. What tools wrote for it is taken back, and the new reply replaces the old."""
+        message = self._last_message("retry")
+        if isinstance(self._log, StoredLog):
+            self._log.take_back(message, with_notes=False)
+        return self._answer(message, Audience(on_text, cancel, on_tool, confirm))
+
+    def edit(
+        self,
+        text: str,
+        on_text: OnText = None,
+        cancel: threading.Event | None = None,
+        *,
+        on_tool: OnTool = None,
+        confirm: Confirm = None,
+    ) -> Reply:
+        """Replace the last message, keeping its attachments. It is forgotten, with its reply and what was learned."""
+        message = self._log.replace_message(self._last_message("edit"), text, is_recital=self._is_command(text))
+        return self._answer(message, Audience(on_text, cancel, on_tool, confirm))
+
+    def undo(self) -> list[Learned]:
+        """Take back what the last message taught. Forgetting a note also hides its words, and the reply to them."""
+        message = self._last_message("undo")
+        self._answering.await_notes(message)
+        learned = self._log.learned(message.id)
+        if not learned or not isinstance(self._log, StoredLog):
+            raise InputError("Nothing was learned from the last message, so there is nothing to undo.")
+        self._log.take_back(message)
+        return learned
 
     def clear(self) -> None:
         """End this episode. It stays in memory, and the next message starts another."""
         self._log.close()
 
-    def history(self, count: int = HISTORY_TURNS) -> list[tuple[Turn, list[Hit]]]:
-        """The latest turns of the open episode, each with its sources. Show `turn.visible`, a recital as plain text."""
-        return self._log.history(count)
+    def exchanges(self, count: int = HISTORY_TURNS // 2, before: int | None = None) -> list[Exchange]:
+        """The latest of the open chat, oldest first; or those before an exchange's position. Fewer means no more."""
+        return self._log.exchanges(count, END if before is None else before)
 
-    def _answer(self, turn: Turn, on_text: Callable[[str], None] | None, cancel: threading.Event | None) -> Reply:
-        gap = gap_asked_about(turn.visible, self._recall.spaces())
-        if not self._llm.chat_model:
-            return self._recap(turn, gap) if gap else self._answer_plainly(turn)
-        history = [each for each, _ in self.history() if each.id != turn.id]
-        recalled = Recalled([], "", self._missed(gap)[1]) if gap else self._search(turn)
-        standing = [hit_of(memory, self._space.name) for memory in profile(self._space, self._config.user)]
-        prompt = build_prompt(
-            self._persona,
-            self._config.user.name,
-            turn.visible,
-            profile=standing,
-            reminders=self._space.reminders.due(),
-            recalled=recalled.cited,
-            history=history,
-            is_recap=bool(gap),
-            budget=self._config.recall.budget,
-            window=self._llm.prompt_tokens,
-        )
-        received = ""
-        try:
-            with closing(self._llm.stream(prompt.messages)) as fragments:
-                for fragment in fragments:
-                    if cancel and cancel.is_set():
-                        break
-                    received += fragment
-                    if on_text and fragment:
-                        on_text(printable(fragment))
-        except TarsError as error:
-            self._worker.await_notes(turn.episode, 0)  # a command ends here, and the local notes need no model
-            raise type(error)(f"{error} Your message is kept.") from error
-        answer = printable(without_reasoning(received))
-        words = set(content_terms(answer))
-        quotes = [id for id, text in prompt.shown.items() if words.intersection(content_terms(text))]
-        if answer and not (cancel and cancel.is_set()) and any(claims_in(turn.visible)):
-            self._worker.await_notes(turn.episode, SECONDS_TO_WAIT_FOR_NOTES)
-            for action, question in self._closings(turn).items():
-                answer += f"\n\n{question}"
-                quotes.append(action)
-                if on_text:
-                    on_text(f"\n\n{question}")
-        reply = Reply(answer, prompt.cited, is_markdown=True, note=recalled.note)
-        self._log.add_reply(turn, reply, self._persona.title, quotes)
+    def history(self, count: int = HISTORY_TURNS, before: int | None = None) -> list[tuple[Turn, list[Hit]]]:
+        """The same as bare turns, each with its sources. Show `turn.visible`, a recital as plain text."""
+        return self._log.history(count, END if before is None else before)
+
+    def usage(self) -> Usage:
+        """The open chat's running total."""
+        return self._log.usage()
+
+    def opening(self) -> Opening:
+        return past.opening(self._tools.search.spaces())
+
+    def past(self, query: str = "", limit: int = 50, offset: int = 0) -> list[PastChat]:
+        return past.past_chats(self._tools, query, limit, offset)
+
+    def reopen(self, id: str) -> None:
+        """Make a past chat the open one, so that the next message continues it."""
+        if not isinstance(self._log, StoredLog):
+            raise InputError("A past chat cannot be continued off the record: go back on the record first.")
+        self._log.reopen(past.find_chat(self._tools.space, id))
+
+    def _is_command(self, text: str) -> bool:
+        """Whether it is only an order to TARS, and tells nothing."""
+        if dial_set_by(text) and not isinstance(self._log, StoredLog):
+            raise InputError("Off the record nothing is saved, not even a dial: go back on the record to set it.")
+        return bool(dial_set_by(text) or gap_asked_about(text, self._tools.search.spaces()))
+
+    def _answer(self, message: Turn, audience: Audience) -> Reply:
+        if not (setting := dial_set_by(message.visible)):
+            return self._answering.answer(message, audience)
+        self._set_dial(*setting)
+        reply = Reply(f"{setting[0].capitalize()} is now at {setting[1]}%.", [])
+        self._log.add_reply(message, reply, self._tools.persona.title, [])
         return reply
 
-    def _recap(self, turn: Turn, gap: Gap) -> Reply:
-        found, hits = self._missed(gap)
-        reply = Reply(missed_text(found, self._config.user, turn.visible), hits)
-        self._log.add_reply(turn, reply, self._persona.title, [hit.id for hit in hits])
-        return reply
-
-    def _missed(self, gap: Gap) -> tuple[Missed, list[Hit]]:
-        found = missed(gap.space, gap.meeting.id, gap.minutes, self._config.user)
-        hits = [hit_of(note, gap.space.name) for note in found.notes]
-        asked, gist = (
-            [replace(hit_of(turn, gap.space.name), text=turn.current, status="active") for turn in turns]
-            for turns in (found.asked, found.gist)
-        )
-        return found, [*asked, *hits, *gist]
-
-    def _closings(self, turn: Turn) -> dict[str, str]:
-        """For each action that the message says is done, by its id, the question whether to close it."""
-        return {
-            each.action: plain.closing(each, self._space.memories.require(each.action), self._persona.name, turn.text)
-            for each in self._space.closings.open()
-            if each.turn == turn.id
-        }
-
-    def _answer_plainly(self, turn: Turn) -> Reply:
-        text = turn.visible
-        asks = any(is_question(text[start:end]) for start, end in sentences(text))
-        is_read = self._worker.await_notes(
-            turn.episode, 0 if asks and len(sentences(text)) == 1 else SECONDS_TO_WAIT_FOR_NOTES
-        )
-        learned = [memory for memory in self._space.memories.drawn_from([turn.id]) if memory.status == "active"]
-        parts = [plain.noted(learned, text)] if learned else []
-        closings = self._closings(turn)
-        parts += closings.values()
-        hits: list[Hit] = []
-        note = ""
-        if plain.asks_about_user(text):
-            hits = [hit_of(memory, self._space.name) for memory in self._about_user()]
-            parts.append(plain.quoted(hits, "user", text))
-        elif asks or not parts:
-            query = read_query(text, [], now().date())
-            recalled = self._search(turn)
-            hits, note = plain.worth_quoting(recalled.cited, is_listing=query.is_listing), recalled.note
-            # A few bare words, such as "locker number", are a search. A longer statement is not.
-            if not asks and not query.is_listing and len(query.terms) > 3:
-                hits = []
-            if hits or (asks and not learned):
-                parts.append(plain.quoted(hits, str(query.kind) if query.is_listing else "found", text))
-        if not parts:
-            parts = [plain.say("kept" if is_read else "pending", text)]
-        hint = plain.say("hint", text)
-        if not learned and not closings and not hits and not self._log.has_said(hint):
-            parts.append(hint)
-        due = [each for each in self._space.reminders.due() if not self._log.has_said(plain.reminder(each, text))]
-        parts += [plain.reminder(each, text) for each in due]
-        quotes = [memory.id for memory in learned] + [hit.id for hit in hits] + [each.id for each in due]
-        quotes += closings
-        reply = Reply("\n\n".join(parts), hits, note=note)
-        self._log.add_reply(turn, reply, self._persona.title, quotes)
-        return reply
-
-    def _about_user(self) -> list[Memory]:
-        """The profile, then what else they have lately said of themselves."""
-        user = self._config.user
-        own = [
-            memory
-            for memory in self._space.memories.recent(kinds=("fact", "preference"), limit=RECENT_FACTS)
-            if memory.subject == "self" and (not memory.speaker or user.is_called(memory.speaker))
-        ]
-        return list({memory.id: memory for memory in (*profile(self._space, user), *own)}.values())
-
-    def _search(self, turn: Turn) -> Recalled:
-        # The message has just been stored, and it or a note of it would be its own best match.
-        fresh = [
-            each.id
-            for each in self._space.memories.drawn_from([turn.id])
-            if each.time >= turn.time and not each.confirmations
-        ]
-        return self._recall.search(turn.visible, without=[turn.id, turn.episode, *fresh], patience=self._patience)
+    def _last_message(self, purpose: str) -> Turn:
+        if message := self._log.last_message():
+            return message
+        raise InputError(f"There is no message to {purpose} in this chat.")

@@ -1,4 +1,4 @@
-"""The answer without a model: what was noted, or memory quoted with its speaker and date."""
+"""The words of an answer without a model: what was noted, or memory quoted with its speaker and date."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,6 @@ from tars.personas import DEFAULT_PERSONA
 from tars.recall.hits import SHORT_ID, Hit
 from tars.text import asks_only, clip, is_chinese, one_line
 
-MOST_QUOTES = 3
 # A second quote is worth showing only if it is nearly as good as the first.
 NEARLY_AS_GOOD = 0.75
 QUOTE_TOKENS = 120
@@ -26,6 +25,12 @@ _WORDS = {
     "noted": ("Noted:", "记下了："),
     "kept": ("Kept, though I saw nothing in it to note.", "已保存，不过其中没有需要记下的要点。"),
     "pending": ("Kept. I will take notes once my model has loaded.", "已保存。模型加载完成后再整理要点。"),
+    "unkept": ("Off the record, so I keep none of that.", "当前不记录，这些内容不会保存。"),
+    "forgotten": ("Done: that is forgotten.", "好的，已经忘掉了。"),
+    "attached": (
+        "Without a model I cannot read a file: import it to search it.",
+        "没有模型时我无法阅读文件：导入后即可搜索。",
+    ),
     "found": ("From memory:", "我记得："),
     "user": ("What I know about you:", "关于你，我记得："),
     "reminder": ("Reminder: ", "提醒："),
@@ -74,14 +79,14 @@ def noted(memories: Sequence[Memory], like: str) -> str:
     return "\n".join([say("noted", like), *lines])
 
 
-def worth_quoting(hits: Sequence[Hit], *, is_listing: bool) -> list[Hit]:
+def worth_quoting(hits: Sequence[Hit], most: int, *, is_listing: bool) -> list[Hit]:
     """The best few, without a turn or an episode that says what a chosen memory says."""
     covered = {turn for hit in hits if hit.type == "memory" for turn in hit.evidence}
     hits = [hit for hit in hits if hit.id not in covered and not (hit.type == "turn" and asks_only(hit.text))]
     hits = [hit for hit in hits if hit.type != "episode"] or hits
     if is_listing or not hits:
         return hits
-    return [hit for hit in hits if hit.score >= NEARLY_AS_GOOD * hits[0].score][:MOST_QUOTES]
+    return [hit for hit in hits if hit.score >= NEARLY_AS_GOOD * hits[0].score][:most]
 
 
 def quoted(hits: Sequence[Hit], heading: str, like: str) -> str:

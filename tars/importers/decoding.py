@@ -1,8 +1,17 @@
 """An imported file's bytes as text."""
 
+import codecs
 import json
+import re
 
 from tars.errors import InputError
+
+_CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]|\x00{4}")
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+def is_text(opening: bytes) -> bool:
+    return opening.startswith(_BYTE_ORDER_MARKS) or len(_CONTROL_BYTES.findall(opening)) <= len(opening) // 100
 
 
 def decode(content: bytes) -> str:

@@ -1,6 +1,5 @@
 """Telling a file's format from its content, and the table of readers."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -10,7 +9,7 @@ from pathlib import Path
 from tars.dates import with_zone
 from tars.errors import InputError
 from tars.importers import archives, captions, chatgpt, claude, episode, labelled, notes, stamped, transcript
-from tars.importers.decoding import decode
+from tars.importers.decoding import decode, is_text
 from tars.importers.drafts import Draft, checked
 from tars.importers.limits import MAX_JSON_MEGABYTES, MAX_TEXT_MEGABYTES, check_size
 from tars.importers.source import Source
@@ -28,8 +27,6 @@ READERS: tuple[Callable[[Source], list[Draft] | None], ...] = (
     notes.read,
 )
 
-_CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]|\x00{4}")
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _FENCED = re.compile(r"\s*```\w*\n(.*\n)```\s*", re.DOTALL)
 _JSON = re.compile(rb"[\xef\xbb\xbf\xff\xfe\x00\s]*(?:\[[\x00\s]*)?\{")
 
@@ -47,7 +44,7 @@ def read_file(path: Path, user: str) -> list[Draft] | None:
         texts = archives.texts_in(path)
     elif opening.startswith(b"%PDF"):
         raise InputError("TARS does not read PDF: save it as text or as a Word file.")
-    elif opening.startswith(_BYTE_ORDER_MARKS) or len(_CONTROL_BYTES.findall(opening)) <= len(opening) // 100:
+    elif is_text(opening):
         check_size(status.st_size, MAX_JSON_MEGABYTES if _JSON.match(opening) else MAX_TEXT_MEGABYTES)
         texts = iter([decode(path.read_bytes())])
     else:

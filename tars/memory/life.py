@@ -110,6 +110,18 @@ class Life:
             self._space.strength.renew([id])  # or what had faded would be archived again at once
             return self._space.truth.reinstate(id, source=source)
 
+    def revert(self, earlier: Memory, *, source: str = "") -> Memory:
+        """Return a memory to a state that one of its revisions holds."""
+        veils = self._space.veils
+        with self._space.transaction():
+            if self._kept(earlier.id).text != earlier.text:
+                veils.lift(derived_id("correction", earlier.id), "superseded")
+                self._space.jobs.queue("reconcile", earlier.id)
+            veils.lift(earlier.id, "superseded")
+            if earlier.status == "superseded":
+                veils.draw(earlier.id, "superseded", earlier.evidence)
+            return self._space.history.change(earlier, "undone", source=source)
+
     def settle(self, doubt: Doubt, verdict: Verdict, *, source: str = "") -> Memory:
         """Judge a pair on the review list. Returns the newer memory, or the one that stands for both."""
         truth = self._space.truth

@@ -21,8 +21,24 @@ def import_litellm() -> Any:
 
     litellm.suppress_debug_info = True
     litellm.drop_params = True  # such as a temperature that a reasoning model refuses
+    litellm.disable_hf_tokenizer_download = True  # to count a stream that its server did not
     logging.getLogger("LiteLLM").disabled = True
     return litellm
+
+
+def provider_of(model: str) -> str:
+    """Empty for a bare name, such as "gpt-4o"."""
+    return model.partition("/")[0].removesuffix("_chat") if "/" in model else ""
+
+
+def is_overflow(error: Exception) -> bool:
+    """litellm knows the large providers' words for it, and not those of every local server."""
+    is_known = isinstance(error, import_litellm().ContextWindowExceededError)
+    return is_known or bool(re.search(r"context[ _](length|size|window)", str(error), re.I))
+
+
+class OverflowedError(ModelError):
+    """The model's window is smaller than the settings say."""
 
 
 class Endpoint:
@@ -38,6 +54,19 @@ class Endpoint:
     def is_ollama(self) -> bool:
         return self.model.startswith(("ollama/", "ollama_chat/"))
 
+    def listing(self) -> dict[str, Any]:
+        """What litellm's bundled list says of the model. Its own look-ups may ask a server."""
+        known = import_litellm().model_cost
+        provider, _, name = self.model.partition("/")
+        bare = known.get(name, {})
+        return dict(known.get(self.model) or (bare if bare.get("litellm_provider") == provider else {}))
+
+    def cost(self, prompt: int, completion: int, counted: Any) -> float | None:
+        """In dollars. litellm's count, if there is one, also tells which tokens were cached."""
+        if not self.listing().get("input_cost_per_token"):
+            return None
+        return float(sum(import_litellm().cost_per_token(self.model, prompt, completion, usage_object=counted)))
+
     @contextmanager
     def calling(self) -> Iterator[dict[str, Any]]:
         """Gives the arguments that reach this endpoint, and turns a failure inside into a ModelError."""
@@ -51,7 +80,8 @@ class Endpoint:
             raise
         except Exception as error:
             detail = str(error).replace(key, "…") if len(key) > 4 else str(error)
-            raise ModelError(self._explain(error, detail, re.sub(r"//[^/]*@", "//", base))) from error
+            failure = OverflowedError if is_overflow(error) else ModelError
+            raise failure(self._explain(error, detail, re.sub(r"//[^/]*@", "//", base))) from error
 
     def _explain(self, error: Exception, detail: str, base: str) -> str:
         litellm, section = import_litellm(), f"[{self._section}]"
@@ -61,7 +91,7 @@ class Endpoint:
             return f"{who} did not answer in time: try again, or raise timeout under [llm] in config.toml."
         if status in (401, 403) or re.search(r"api.?key|credentials", detail, re.I):
             return f"{who} refused the API key, or got none: check api_key under {section} in config.toml."
-        if isinstance(error, litellm.ContextWindowExceededError):
+        if is_overflow(error):
             return f"The prompt is too long for {who}: lower context_window under [llm] in config.toml."
         if status == 429:
             return f"{who} is over its rate limit or quota: wait a little, or check the account."
