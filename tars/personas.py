@@ -20,6 +20,9 @@ DEFAULT_PERSONA = "tars"
 _NAME = re.compile(r"[^\W_][\w-]{0,39}")
 
 DIALS = ("humour", "honesty", "brevity")
+# A project's files may come with a clone, and a model decides where text goes.
+_NO_MODEL_HERE = "a project's persona may not set a model; take it out, and set llm.model in your own config.toml."
+
 Dial = Annotated[int, Meta(ge=0, le=100)]
 
 _BLANK = """\
@@ -66,6 +69,8 @@ def persona_names(home: Home) -> list[str]:
 def load_persona(home: Home, name: str) -> Persona:
     path = _file(home, name)
     persona = checked(read_toml(path), Persona, path)
+    if persona.model and home.is_project:
+        raise ConfigError(f"{path}: {_NO_MODEL_HERE}")
     for other in persona.reads:
         if other not in _files(home):
             raise ConfigError(f"{path}: reads: there is no persona {other!r}.")
@@ -124,6 +129,8 @@ def save_persona(home: Home, name: str, text: str) -> Persona:
     except msgspec.ValidationError as error:
         problem = explain(error)
         raise InputError(f"{_RULES.get(problem.partition(':')[0], problem)}.") from error
+    if persona.model and home.is_project:
+        raise InputError(f"Cannot save {name}: {_NO_MODEL_HERE}")
     for other in persona.reads:
         if other != name:
             _file(home, other)

@@ -15,6 +15,7 @@ from tars.memory.reminders import Reminder
 from tars.memory.rooms import PrivateNote
 from tars.memory.scratchpad import Jotting
 from tars.memory.space import Space
+from tars.memory.tables import RECORDS
 
 _ADDED: tuple[type[Record], ...] = (Memory, Episode, Turn, Revision, Reminder, Relation, Comment, Jotting, PrivateNote)
 # These keep no history of their own, as a memory does in its revisions.
@@ -24,7 +25,6 @@ _CHANGED: dict[type[Record], str] = {
     Doubt: "settled",
     Closing: "settled",
 }
-_SHAPES = {shape.TABLE: shape for shape in (*_ADDED, *_CHANGED)}
 
 
 class Deed(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Deed(Struct, frozen=True):
 
     def record(self, space: Space) -> Record | None:
         """As it stands now, or None if it was purged."""
-        return space.ledger.get(_SHAPES[self.table], self.id)
+        return space.ledger.get(RECORDS[self.table], self.id)
 
     def earlier(self, record: Record) -> Record:
         return msgspec.convert(msgspec.to_builtins(record) | (self.before or {}), type(record), strict=False)

@@ -32,4 +32,4 @@ RECORDS: dict[str, type[Record]] = {
 }
 
 # Outside the change log.
-LOCAL_TABLES = ("meta", "changes", "links", "jobs", "model_answers", "uses", "voice_prints", "announced")
+LOCAL_TABLES = ("meta", "changes", "links", "jobs", "model_answers", "uses", "voice_prints", "announced", "chat_runs")
