@@ -29,6 +29,7 @@ from tars.memory.rooms import Rooms
 from tars.memory.scratchpad import Jotting, Scratchpad
 from tars.memory.strength import Strength
 from tars.memory.timeline import Timeline
+from tars.memory.tombstones import Tombstones
 from tars.memory.truth import Truth
 from tars.memory.veils import Veils
 from tars.memory.voices import Voices
@@ -77,6 +78,7 @@ class Space:
         self.voices = Voices(self)
         self.closings = Closings(self)
         self.cutting = Cutting(self)
+        self.tombstones = Tombstones(self.ledger)
         self.census = Census(self.ledger)
 
     def close(self) -> None:

@@ -3,6 +3,7 @@
 from tars.memory.closings import Closing
 from tars.memory.comments import Comment
 from tars.memory.entities import Entity, Observation
+from tars.memory.erasure import Tombstone
 from tars.memory.graph import Relation
 from tars.memory.records import Doubt, Episode, Memory, Record, Revision, Turn
 from tars.memory.reflections import Reflection
@@ -14,6 +15,7 @@ from tars.memory.scratchpad import Jotting
 RECORDS: dict[str, type[Record]] = {
     shape.TABLE: shape
     for shape in (
+        Tombstone,
         Episode,
         Turn,
         Memory,
@@ -32,4 +34,6 @@ RECORDS: dict[str, type[Record]] = {
 }
 
 # Outside the change log.
-LOCAL_TABLES = ("meta", "changes", "links", "jobs", "model_answers", "uses", "voice_prints", "announced", "chat_runs")
+LOCAL_TABLES = (
+    "meta", "changes", "links", "jobs", "model_answers", "uses", "voice_prints", "announced", "chat_runs", "unswept",
+)  # fmt: skip
