@@ -116,7 +116,7 @@ class Table(ABC):
                 if attempt == 2:
                     self.drop()
                     self._reporter.warn(
-                        f"The index {self._storage} was damaged, and is being rebuilt. Nothing is lost."
+                        f"The index {self._storage} was damaged and is being rebuilt. Nothing is lost."
                     )
                 return action()
             except TarsError:
