@@ -115,9 +115,7 @@ class Table(ABC):
             try:
                 if attempt == 2:
                     self.drop()
-                    self._reporter.warn(
-                        f"The index {self._storage} was damaged and is being rebuilt. Nothing is lost."
-                    )
+                    self._reporter.warn(f"The index {self._storage} was damaged and is being rebuilt. Nothing is lost.")
                 return action()
             except TarsError:
                 raise

@@ -14,6 +14,7 @@ from textual.widgets import Footer
 
 from tars.app.tars import Tars
 from tars.errors import InputError, TarsError
+from tars.memory.folder import is_locked
 from tars.personas import Persona, persona_names
 from tars.tui import startup
 from tars.tui.actions import ACTIONS, SCREENS, Completion, bindings, complete, read_command
@@ -45,9 +46,12 @@ class MainScreen(Screen[None]):
         self._cleanup = cleanup
         self._desks: dict[str, Desk] = {}
         self._personas: dict[str, Persona | None] = {}  # None for one whose file is broken
+        self._locked: set[str] = set()
         self._problems = self._read_personas()
         self._is_quitting = False
         self._before_demo = self.desk = self._new_desk(Seat(tars, tars.persona(persona)))
+        if persona in self._locked:
+            self.desk.seat.admitted.clear()
         self._composer = Composer(self._complete)
         self._voice = VoiceBar(self.desk.seat)
         self._status = StatusLine(tars.config)
@@ -97,12 +101,37 @@ class MainScreen(Screen[None]):
 
     async def action_persona(self, name: str = "") -> None:
         if not name:
-            keys = [key for key, persona in self._personas.items() if persona]
+            closed = self._locked - self._desks.keys()  # a dialog would stop the way round
+            keys = [key for key, persona in self._personas.items() if persona and key not in closed]
             name = keys[(keys.index(self.desk.seat.key) + 1) % len(keys)]
         name = DEMO if name == "demo" and DEMO in self._desks else name.lower()
         if name not in self._desks:
-            await self._open(Seat(self._tars, await in_thread(self._tars.persona, name)))
+            persona = await in_thread(self._tars.persona, name)
+            if not await in_thread(self._tars.can_open, name):
+                self._ask_and_go(persona)
+                return
+            await self._open(Seat(self._tars, persona))
         self._show(self._desks[name])
+
+    @attempt()
+    async def _ask_and_go(self, persona: Persona) -> None:
+        from tars.tui.locking import ask_to_open
+
+        if await ask_to_open(self, self._tars, persona.name):
+            await self.action_persona(persona.name)
+            await self._finish_meetings(persona)
+
+    async def _admit(self, seat: Seat) -> None:
+        """The TUI was started on a locked persona. Without its passphrase it goes to another, or ends."""
+        from tars.tui.locking import ask_to_open
+
+        try:
+            if not await ask_to_open(self, self._tars, seat.key):
+                await self.put_away(seat.key)
+        except TarsError as error:
+            self.app.exit(return_code=1, message=str(error))
+        finally:
+            seat.admitted.set()
 
     async def put_away(self, name: str) -> None:
         """Close a persona, so that it can be locked or deleted. If it was in view, another takes its place."""
@@ -246,7 +275,7 @@ class MainScreen(Screen[None]):
         recording = [desk.seat.persona.title for desk in self._recording() if desk.live.activity != "paused"]
         self.query_one(Header).show(seat, recording)
         activities = {key: desk.activity for key, desk in self._desks.items()}
-        self.query_one(PersonaList).show(self._personas, seat.key, activities)
+        self.query_one(PersonaList).show(self._personas, seat.key, activities, self._locked)
         self._composer.address(seat.persona)
         self._voice.follow(seat, is_replying=self.desk.chat.is_replying, is_in_a_meeting=bool(recording))
         self._status.show_desk(seat, self.desk.memory_count)
@@ -254,6 +283,8 @@ class MainScreen(Screen[None]):
 
     @work
     async def _start(self) -> None:
+        if not self.desk.seat.admitted.is_set():
+            await self._admit(self.desk.seat)
         for problem in self._problems:
             self.notify(problem, severity="error", timeout=15)
         if self.served_at:
@@ -264,11 +295,14 @@ class MainScreen(Screen[None]):
             except TarsError as error:
                 self._status.show_server_problem(str(error))
         for persona in [each for key, each in self._personas.items() if each and key != DEMO]:
-            try:
-                for title in await in_thread(startup.finish_meetings, self._tars, persona):
-                    self.notify(f"{persona.title} finished transcribing “{title}”, which was cut short.")
-            except TarsError as error:
-                self.notify(str(error), severity="error")
+            await self._finish_meetings(persona)
+
+    async def _finish_meetings(self, persona: Persona) -> None:
+        try:
+            for title in await in_thread(startup.finish_meetings, self._tars, persona):
+                self.notify(f"{persona.title} finished transcribing “{title}”, which was cut short.")
+        except TarsError as error:
+            self.notify(str(error), severity="error")
 
     def _read_personas(self) -> list[str]:
         problems = []
@@ -278,6 +312,7 @@ class MainScreen(Screen[None]):
             except TarsError as error:
                 self._personas[name] = None
                 problems.append(str(error))
+        self._locked = {name for name in self._personas if is_locked(self._tars.home.space(name))}
         return problems
 
     def _new_desk(self, seat: Seat) -> Desk:

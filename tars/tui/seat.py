@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec.structs import replace
 
 from tars.app.tars import Tars
+from tars.errors import TarsError
 from tars.home import Home
 from tars.memory.records import Episode, Memory, Turn
 from tars.personas import DEFAULT_PERSONA, Persona
@@ -39,8 +40,13 @@ class Seat:
         self._feed: Feed | None = None
         self._written = threading.Event()
         self._closed = False
+        self.admitted = threading.Event()  # cleared while the user is asked for the passphrase
+        self.admitted.set()
 
     def companion(self) -> "Companion":
+        self.admitted.wait()
+        if self._closed:  # a thread that is still on its way must not open again what was put away
+            raise TarsError(f"{self.persona.title} was closed.")
         return self.tars.open(self.persona.name)
 
     def chat_id(self) -> str | None:

@@ -17,7 +17,7 @@ def serve(tars: Tars, cleanup: ExitStack) -> str:
 
 def finish_meetings(tars: Tars, persona: Persona) -> list[str]:
     """Transcribe the sound that an earlier run left, and give the meetings' titles."""
-    if not tars.home.space(persona.name).exists():
+    if not tars.home.space(persona.name).exists() or not tars.can_open(persona.name):
         return []
     from tars.app.listening import finish_leftovers
 

@@ -74,9 +74,9 @@ def test_a_locked_persona_works_as_before_and_leaves_nothing_plain(cli, open_tar
     monkeypatch.setenv("TARS_PASSPHRASE", PASSPHRASE)
 
     assert cli("persona", "lock", "tars", "--json") == {"persona": "tars", "locked": True}
-    with monkeypatch.context() as patch:
-        patch.setattr(Embedder, "embed", lambda *_: pytest.fail("The vectors were not kept"))
-        assert "Quillfeather" in cli("recall", "pet reptile")
+    embedded, embed = [], Embedder.embed
+    monkeypatch.setattr(Embedder, "embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
+    assert "Quillfeather" in cli("recall", "pet reptile") and "uillfeather" not in str(embedded)
     cli("remember", "Quillfeather hibernates in the shed")
     space = tars.open("tars").space
     after = add_sound(space)
@@ -142,7 +142,7 @@ async def test_without_the_right_passphrase_nothing_opens_or_changes(
 @pytest.fixture
 def folder(home):
     space = Space(home.space("tars"))
-    space.scratchpad.add(SECRET)
+    space.scratchpad.write(SECRET)
     (space.folder / "journal.md").write_text(SECRET)
     space.close()
     return space.folder

@@ -11,11 +11,12 @@ from tars.tui.theme import MUTED, literal
 
 
 class PersonaItem(VerticalGroup):
-    def __init__(self, key: str, persona: Persona | None, activity: str, *, is_current: bool) -> None:
+    def __init__(self, key: str, persona: Persona | None, activity: str, *, is_current: bool, is_locked: bool) -> None:
         super().__init__(classes="-current" if is_current else "")
         self._key = key
         self._persona = persona
         self._activity = activity
+        self._lock = " 🔒" * is_locked
 
     def compose(self) -> ComposeResult:
         if not (persona := self._persona):
@@ -24,7 +25,8 @@ class PersonaItem(VerticalGroup):
             return
         style = "$text-error" if self._activity == "listening" else "$text-success"
         activity = literal(f" {self._activity}" if self._activity else "", f"not bold {style}")
-        yield Static(Content.assemble(("● ", persona.colour), literal(persona.title), activity), classes="title")
+        title = literal(persona.title + self._lock)
+        yield Static(Content.assemble(("● ", persona.colour), title, activity), classes="title")
         yield Static(literal(persona.description), classes="about")
 
     def on_click(self) -> None:
@@ -36,18 +38,20 @@ class PersonaList(ScrollableContainer, can_focus=False):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: list[tuple[str, Persona | None, str]] = []
+        self._rows: list[tuple[str, Persona | None, str, bool]] = []
         self._current = ""
 
-    def show(self, personas: dict[str, Persona | None], current: str, activities: dict[str, str]) -> None:
-        rows = [(key, persona, activities.get(key, "")) for key, persona in personas.items()]
+    def show(
+        self, personas: dict[str, Persona | None], current: str, activities: dict[str, str], locked: set[str]
+    ) -> None:
+        rows = [(key, persona, activities.get(key, ""), key in locked) for key, persona in personas.items()]
         if (rows, current) != (self._rows, self._current):
             self._rows, self._current = rows, current
             self.refresh(recompose=True)
 
     def compose(self) -> ComposeResult:
-        for key, persona, activity in self._rows:
-            item = PersonaItem(key, persona, activity, is_current=key == self._current)
+        for key, persona, activity, is_locked in self._rows:
+            item = PersonaItem(key, persona, activity, is_current=key == self._current, is_locked=is_locked)
             yield item
             if key == self._current:
                 self.call_after_refresh(self.scroll_to_widget, item, animate=False)
