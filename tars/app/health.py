@@ -36,6 +36,16 @@ def examine(tars: Tars) -> list[Finding]:
     return [*findings, *_models(tars), _microphone(), _system_audio(), _language_model(tars)]
 
 
+def glance(tars: Tars, name: str) -> list[Finding]:
+    """As much as can be told of one open persona at once, without calling anything."""
+    companion, model = tars.open(name), tars.config.llm.model
+    if behind := companion.index.vectors.behind():
+        index = Finding("index", "note", f"{plural(behind, 'change')} to embed")
+    else:
+        index = Finding("index", "ok", "up to date")
+    return [index, Finding("language model", "ok" if model else "note", model or "none is set"), *_models(tars)]
+
+
 def _persona(tars: Tars, name: str) -> Iterator[Finding]:
     tars.persona(name)
     if not (tars.home.space(name) / LEDGER_FILE).exists():

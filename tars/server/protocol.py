@@ -10,8 +10,10 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from tars import __version__
+from tars.app.clients import Guestbook
 from tars.app.tars import Tars
 from tars.errors import TarsError
+from tars.server.visits import Visits
 from tars.tools.specs import TOOLS, Call, parse_call, schema
 
 INSTRUCTIONS = (
@@ -84,7 +86,7 @@ def mcp_server(tars: Tars, persona: str) -> Server[Any]:
         content = types.TextContent(type="text", text=await briefing(context, (params.arguments or {}).get("scope")))
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=content)])
 
-    return Server(
+    server: Server[Any] = Server(
         "tars",
         version=__version__,
         instructions=INSTRUCTIONS,
@@ -96,6 +98,8 @@ def mcp_server(tars: Tars, persona: str) -> Server[Any]:
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
+    server.middleware.append(Visits(Guestbook(tars.home, persona)))
+    return server
 
 
 async def serve_stdio(tars: Tars, persona: str) -> None:

@@ -44,7 +44,9 @@ class Desk(Widget):
 
     @work
     async def _follow(self) -> None:
-        reported = ""
+        from tars.tui.agenda.alarm import Alarm
+
+        reported, alarm = "", Alarm(self, self.seat)
         while True:
             try:
                 changes = await in_thread(self.seat.changes)
@@ -53,6 +55,7 @@ class Desk(Widget):
                 self.chat.arrivals.add(changes.from_outside)
                 await self.chat.reload()
                 await self.live.reload()
+                await alarm.check()
             except TarsError as error:
                 if str(error) != reported:
                     self.notify(reported := str(error), severity="error")

@@ -14,7 +14,7 @@ NO_SERVER = "[server]\nenabled = false\n"
 
 class User:
     def __init__(self, pilot, tars):
-        self.app, self.tars, self.press = pilot.app, tars, pilot.press
+        self.app, self.tars, self.press, self.click = pilot.app, tars, pilot.press, pilot.click
 
     @property
     def screen(self):
@@ -72,3 +72,9 @@ def tui(open_tars):
             app.close()
 
     return open_
+
+
+@pytest.fixture
+def no_jobs(monkeypatch):
+    """Jobs stay queued and no model loads, for screens that only show the ledger."""
+    monkeypatch.setattr("tars.app.companion.Companion.start_working", lambda _: None)

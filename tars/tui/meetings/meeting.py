@@ -33,8 +33,9 @@ class MeetingPage(Page):
         Binding("r", "transcribe", "Transcribe again with a larger model", show=False, id="meeting.transcribe"),
     ]
 
-    def __init__(self, seat: Seat, episode_id: str) -> None:
+    def __init__(self, seat: Seat, episode_id: str, note_id: str = "") -> None:
         super().__init__(seat)
+        self._note_id = note_id  # the note to open at
         self._episode_id = episode_id
         self._title = ""
         self._has_audio = False
@@ -60,6 +61,9 @@ class MeetingPage(Page):
         self.set_heading(meeting.title, spoken_date(meeting.time.date()))
         self._transcript.show([turn for turn in turns if turn.visible])
         self._notes.show_notes(notes)
+        if self._note_id:
+            self._notes.go_to(self._note_id)
+            self._note_id = ""
         if self._notes.has_focus:
             self._open_words()
 

@@ -39,7 +39,8 @@ class Notes(Records[Memory]):
         own = {note.id for note in notes}
         standing = [note for note in notes if note.status != "archived" and note.superseded_by not in own]
         self.show(sorted(standing, key=lambda note: ORDER.index(note.kind)))
-        self.border_title = f" Notes · {len(standing) or 'none'} "
+        kept = sum(bool(note.confirmations) for note in standing)
+        self.border_title = f" Notes · {len(standing) or 'none: a adds one'}{f' · {kept} kept' * bool(kept)} "
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "change":
@@ -49,7 +50,10 @@ class Notes(Records[Memory]):
     @attempt()
     async def action_keep(self) -> None:
         if note := self.chosen:
-            self.action_cursor_down()
+            if note == self.records[-1]:
+                self._page.flash("That was the last · a adds what was missed · c copies the notes")
+            else:
+                self.action_cursor_down()
             if note.status == "active":
                 await self._page.revise(Revise(note.id, status="confirmed"))
 

@@ -1,0 +1,1 @@
+"""Memory seen whole: by day, as a graph, and in numbers."""
