@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from tars.app import purging
 from tars.chat.conversation import Chat
 from tars.chat.off_record import OffRecord
 from tars.chat.stored import SOURCE as CHAT
@@ -29,6 +30,7 @@ class Companion:
         self._global = list(self._global_sources())
         self._is_working = False
         self._wire()
+        purging.catch_up(tars, self, [source.space for source in self._global])
 
     def reconfigure(self) -> None:
         """Take up changed settings and a changed persona file. A recording or a reply goes on meanwhile."""
@@ -47,6 +49,10 @@ class Companion:
     def tools(self, source: str) -> Toolbox:
         """`source` is recorded as the writer of whatever they store."""
         return Toolbox(self.persona, self.space, self.recall, self._tars.config, self._tars.patience, source)
+
+    def purge(self, id: str, *, dry_run: bool = False) -> purging.Purge:
+        """Erase a record for good, from every file. A dry run says what would go. Not inside a transaction."""
+        return purging.purge(self._tars, self, id, dry_run=dry_run)
 
     def start_working(self) -> None:
         """Run jobs in the background, a crash's leftovers included, and begin to load the embedder."""

@@ -11,9 +11,12 @@ from tars.app.tars import Tars
 from tars.errors import AudioError, InputError, ModelError
 from tars.importers.drafts import store_draft
 from tars.importers.formats import read_file
+from tars.importers.purged import purged_from
 from tars.importers.recording import import_recording
 from tars.memory.space import Space
+from tars.recall.hits import SHORT_ID
 from tars.speech.vocabulary import vocabulary_of
+from tars.text import clip
 
 WATCH_SECONDS = 1.0
 
@@ -21,6 +24,10 @@ WATCH_SECONDS = 1.0
 class Skipped(Struct):
     path: str
     reason: str
+
+
+class Purged(Skipped):
+    """A file that was read, apart from what has been purged of it."""
 
 
 class Imported(Struct):
@@ -51,6 +58,9 @@ def import_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bo
         else:
             summary.episodes += [id for id, turns in added if turns and id not in summary.episodes]
             summary.turns += sum(turns for _, turns in added)
+            if purged := [id for episode, _ in added for id in purged_from(space, episode)]:
+                named = clip(", ".join(id[:SHORT_ID] for id in purged), 25)
+                summary.skipped.append(Purged(str(path), f"What was purged of it is left out: {named}."))
     if not dry_run:
         companion.settle()
     summary.memories = space.memories.count(statuses=None) - before

@@ -6,6 +6,7 @@ from datetime import date as Date
 from datetime import datetime
 from typing import Any, Self
 
+from tars.app.purging import Purge
 from tars.app.tars import Tars
 from tars.errors import InputError
 from tars.memory.entities import Entity
@@ -77,6 +78,14 @@ class Session:
 
     def forget(self, id: str) -> None:
         self._writing().forget(check_call(specs.Forget, {"id": id}))
+
+    def purge(self, id: str, *, dry_run: bool = False) -> Purge:
+        """Erase a record for good, with all that was made from it. A dry run only says what would go."""
+        if self._batches:
+            raise InputError("A purge cannot be undone, so it cannot run inside a batch: call it before or after.")
+        self._reading()
+        self._has_written = not dry_run
+        return self._companion.purge(id, dry_run=dry_run)
 
     def restore(self, id: str) -> Shown:
         return self._writing().restore(id)

@@ -2,6 +2,7 @@
 
 import wave
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ from msgspec.structs import replace
 
 from tars.audio.kept import all_audio, keep_audio, path_of, read_audio
 from tars.audio.samples import RATE, Samples, to_pcm
+from tars.errors import AudioError
+from tars.memory.erasure import purged_veils
 from tars.memory.records import Turn
 from tars.memory.space import Space
 
@@ -60,6 +63,23 @@ def erase_audio(space: Space, episode_id: str) -> None:
                     space.ledger.put(replace(turn, is_muted=True))
 
 
+def purged_stretches(space: Space, origin: str) -> list[Stretch]:
+    """Words have no times of their own, so all of a turn that lost any."""
+    stretches = (_stretch(turn) for turn in space.episodes.originals(origin) if purged_veils(turn))
+    return [(start - MARGIN, end + MARGIN) for start, end in filter(None, stretches)]
+
+
+def erase_purged_audio(space: Space, origin: str) -> None:
+    """Write a recording again with silence in place of what was purged; or remove it, if no turn has any use for it."""
+    path = path_of(space, origin)
+    for unfinished in path.parent.glob(f"{origin}.*.part"):
+        unfinished.unlink(missing_ok=True)
+    if path.exists() and any(_stretch(turn) and not purged_veils(turn) for turn in space.episodes.originals(origin)):
+        with suppress(AudioError):  # in one that cannot be read, nothing can be silenced
+            return keep_audio(space, origin, _without(purged_stretches(space, origin), all_audio(space, origin)))
+    return path.unlink(missing_ok=True)
+
+
 def write_wav(path: Path, blocks: Iterable[Samples]) -> None:
     with path.open("wb") as file, wave.open(file, "wb") as sound:
         sound.setparams((1, 2, RATE, 0, "NONE", ""))
@@ -78,6 +98,13 @@ def _only(stretches: Sequence[Stretch], blocks: Iterable[Samples]) -> Iterator[S
     count = 0
     for block in blocks:
         yield np.where(_within(wider, count / RATE, len(block)), block, np.float32(0))
+        count += len(block)
+
+
+def _without(stretches: Sequence[Stretch], blocks: Iterable[Samples]) -> Iterator[Samples]:
+    count = 0
+    for block in blocks:
+        yield np.where(_within(stretches, count / RATE, len(block)), np.float32(0), block)
         count += len(block)
 
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
@@ -66,6 +66,11 @@ class Spool:
                 self.caller = self._read(CALLER_FILE).decode(errors="replace")
         return True
 
+    def is_in_use(self) -> bool:
+        with self._guarded(), suppress(Timeout), self._lock:
+            return False
+        return True
+
     def release(self) -> None:
         self._lock.release()
 
@@ -83,6 +88,13 @@ class Spool:
     def append_silence(self, channel: Channel, count: int) -> None:
         with self._guarded():
             self._tape(channel).append(b"", zeros=count * BYTES_PER_SAMPLE)
+
+    def silence(self, stretches: Sequence[tuple[float, float]]) -> None:
+        """Overwrite these seconds of every channel, whoever owns the spool."""
+        with self._guarded(), suppress(FileNotFoundError):  # it was finished meanwhile
+            for tape in (open_tape(path, self._space.key) for path in self._folder.glob("*.pcm")):
+                for stretch in stretches:
+                    tape.erase(*(max(round(seconds * RATE), 0) * BYTES_PER_SAMPLE for seconds in stretch))
 
     def seconds(self) -> float:
         with self._guarded():

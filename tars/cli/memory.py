@@ -1,5 +1,6 @@
 """Commands that store, list and forget records."""
 
+import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
@@ -11,12 +12,14 @@ from tars.cli.common import (
     JsonOption,
     PersonaOption,
     call_of,
+    open_persona,
     open_tools,
     show,
     show_json,
     show_page,
     show_record,
     show_records,
+    tell,
 )
 from tars.cli.options import (
     ArousalOption,
@@ -29,6 +32,7 @@ from tars.cli.options import (
     ValenceOption,
     WithGlobalOption,
 )
+from tars.errors import InputError
 from tars.personas import DEFAULT_PERSONA
 from tars.tools import specs
 
@@ -124,11 +128,16 @@ def show_(
 
 def forget(
     id: IdArgument,
+    purge: Annotated[bool, typer.Option("--purge", help="Erase it from every file, for good.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Purge without asking.")] = False,
     persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
 ) -> None:
-    """Hide a record, and all that repeats it. `restore` undoes this."""
+    """Hide a record, and all that repeats it. `restore` undoes this, but not a purge."""
+    if purge:
+        _purge(id, yes, persona, as_json, use_global)
+        return
     from tars.tools.replies import forgotten_text
     from tars.tools.shapes import record_json
 
@@ -138,6 +147,20 @@ def forget(
         show_json(shapes[0] if len(shapes) == 1 else shapes) if as_json else show(
             forgotten_text(tools.space, forgotten)
         )
+
+
+def _purge(id: str, yes: bool, persona: str, as_json: bool, use_global: bool) -> None:
+    with open_persona(persona, use_global) as companion:
+        if not yes:
+            planned = companion.purge(id, dry_run=True)
+            if not sys.stdin.isatty():
+                raise InputError(f"That would erase {planned} for good: add --yes to do it.")
+            tell("\n  ".join([f"This erases {planned} for good.", *planned.preview]))
+            typer.confirm("Purge?", abort=True, err=True)
+        purged = companion.purge(id)
+        companion.settle()
+    shape = {"id": id, "status": "purged", "erased": purged.erased, "shortened": purged.shortened}
+    show_json(shape) if as_json else show(f"Purged {purged}.")
 
 
 def restore(

@@ -34,7 +34,7 @@ def import_(
     use_global: GlobalOption = False,
 ) -> None:
     """Add recordings, transcripts, notes and chat exports to memory. A repeat adds nothing."""
-    from tars.app.importing import files_in, import_paths, watch_paths
+    from tars.app.importing import Purged, files_in, import_paths, watch_paths
 
     with open_home(use_global) as tars:
         if watch:
@@ -45,7 +45,7 @@ def import_(
             return
         summary = import_paths(tars, persona, paths, dry_run=dry_run)
     _report(summary, as_json, dry_run)
-    if 0 < len(summary.skipped) == len(list(files_in(paths))):
+    if 0 < sum(not isinstance(each, Purged) for each in summary.skipped) == len(list(files_in(paths))):
         raise typer.Exit(1)
     if not summary.turns and not as_json:
         show("Nothing new to add.")

@@ -1,9 +1,9 @@
 """Background calls to a model, each answer kept so that the same request is never paid for twice."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from tars.memory.records import derived_id
+from tars.memory.records import Record, derived_id
 from tars.memory.space import Space
 from tars.models.llm import Llm
 
@@ -23,7 +23,7 @@ def object_of(**properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-def ask(space: Space, llm: Llm, task: Task[T], request: str, sources: Iterable[str]) -> T:
+def ask(space: Space, llm: Llm, task: Task[T], request: str, sources: Sequence[Record]) -> T:
     """`sources` are the records that the request quotes, so that erasing one can find the answer."""
     id = derived_id(llm.extraction_model, task.instructions, request)
     if (kept := space.ledger.value("SELECT answer FROM model_answers WHERE id = ?", id)) is not None:
@@ -33,6 +33,7 @@ def ask(space: Space, llm: Llm, task: Task[T], request: str, sources: Iterable[s
     )
     result = task.read(answer)
     with space.transaction():
-        space.ledger.rows("INSERT OR REPLACE INTO model_answers VALUES (?, ?)", id, answer)
-        space.links.add(id, sources)
+        if all(space.ledger.spared(each) == each for each in sources):  # none was purged while the model read it
+            space.ledger.rows("INSERT OR REPLACE INTO model_answers VALUES (?, ?)", id, answer)
+            space.links.add(id, [each.id for each in sources])
     return result

@@ -80,7 +80,7 @@ class ModelExtractor:
         listed = "".join(f"\n{label}: {clip(one_line(each.text), CONTEXT_TOKENS)}" for label, each in known.items())
         day = spoken_date(passage.turns[passage.first_new].time.date())
         head = f"Known memories:{listed}\n\n" * bool(known) + f"A {passage.episode.kind} on {day}:"
-        sources = [*(turn.id for turn in passage.turns), *(memory.id for memory in known.values())]
+        sources = [*passage.turns, *known.values()]
         proposals: dict[str, Proposal] = {}
         for request in self._requests(passage, head):
             for note in ask(self._space, self._llm, Task(INSTRUCTIONS, SCHEMA, _notes_in), request, sources):

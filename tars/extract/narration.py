@@ -42,7 +42,7 @@ def narrated(space: Space, llm: Llm, contents: Contents, template: Template) -> 
     known = "".join(f"{title}:\n" + "\n".join(lists[title]) + "\n\n" for title in (MEMOS, *SECTIONS) if lists[title])
     head = f"{clip(known, llm.prompt_tokens // 5)}The {contents.episode.kind}:\n"
     room = max(llm.prompt_tokens - count_tokens(task.instructions + head) - 20, 100)
-    sources = [*(turn.id for turn in contents.turns), *(note.id for note in contents.notes)]
+    sources = [*contents.turns, *contents.notes]
     condense = Task(CONDENSE.format(headings=clip(", ".join(keys), 50)), object_of(summary=TEXT), _condensed)
     spoken = [turn for turn in contents.turns if not turn.is_memo]
     parts = _parts([f"{turn.speaker or 'Someone'}: {one_line(turn.current)}" for turn in spoken], room)

@@ -13,7 +13,9 @@ from tars.config import UserConfig
 from tars.dates import with_zone
 from tars.errors import InputError
 from tars.importers.limits import MAX_TURNS
+from tars.importers.purged import as_purged, may_be_version, without_purged
 from tars.memory.episodes import NewTurn
+from tars.memory.erasure import BLANK
 from tars.memory.intake import MAX_LABEL, MAX_TURN, accept, accept_label
 from tars.memory.records import EpisodeKind, Turn, derived_id
 from tars.memory.space import Space
@@ -112,11 +114,15 @@ def _place(space: Space, draft: Draft) -> tuple[str, Additions]:
 
 def _additions(stored: list[Turn], draft: Draft) -> Additions | None:
     """None if the draft is no version of what is stored."""
-    additions = _continued(stored, draft.turns)
-    if additions is None and draft.kind == "document":  # notes also grow in the middle
+    if not may_be_version(stored, draft.turns):
+        return None
+    is_document = draft.kind == "document"  # notes also grow in the middle, where blanks would match the wrong turn
+    additions = None if is_document and any(BLANK in turn.text for turn in stored) else _continued(stored, draft.turns)
+    if additions is None and is_document:
         unseen = _unseen(stored, draft.turns)
         shared = len(draft.turns) - len(unseen.new)
-        begins_alike = stored[0].text.partition("\n")[0] == draft.turns[0].text.partition("\n")[0]
+        first = stored[0].text
+        begins_alike = first.partition("\n")[0] == as_purged(first, draft.turns[0].text).partition("\n")[0]
         return unseen if begins_alike and 2 * shared > min(len(stored), len(draft.turns)) else None
     return additions
 
@@ -125,11 +131,12 @@ def _continued(stored: list[Turn], turns: Sequence[NewTurn]) -> Additions | None
     """The two agree as far as the shorter goes, though it may have been saved while someone was still speaking."""
     grown = {}
     for at, (old, new) in enumerate(zip(stored, turns, strict=False)):
-        if one_line(old.text) == one_line(new.text):
+        text = as_purged(old.text, new.text)
+        if one_line(old.text) == one_line(text):
             continue
-        if _is_cut_from(old.text, new.text) and _is_speakers_last(stored, at):
+        if _is_cut_from(old.text, text) and _is_speakers_last(stored, at):
             grown[old.position] = new
-        elif not (_is_cut_from(new.text, old.text) and _is_speakers_last(turns, at)):
+        elif not (_is_cut_from(text, old.text) and _is_speakers_last(turns, at)):
             return None
     return Additions(grown, turns[len(stored) :])
 
@@ -152,7 +159,7 @@ def _unseen(stored: list[Turn], turns: Sequence[NewTurn]) -> Additions:
         seen[text := one_line(turn.text)] -= 1
         if seen[text] < 0:
             new.append(turn)
-    return Additions({}, new)
+    return Additions({}, without_purged(stored, new))
 
 
 def _words(texts: list[str]) -> list[str]:

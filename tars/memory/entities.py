@@ -14,6 +14,7 @@ from tars.memory.ledger import Ledger
 from tars.memory.links import Links
 from tars.memory.memories import accept_tags
 from tars.memory.records import INNER_KINDS, Memory, Presence, Record, derived_id
+from tars.memory.tombstones import Tombstones
 from tars.text import one_line, printable
 
 
@@ -46,7 +47,7 @@ class Entities:
     def get(self, name: str) -> Entity | None:
         """By its name or an alias, in any case, whether or not it is visible."""
         key = _key(name)
-        if entity := self._ledger.get(Entity, derived_id("entity", key)):
+        if entity := self._ledger.get(Entity, self._id_of(name)):
             return entity
         aliased = self._ledger.select(Entity, "WHERE aliases != '[]'")
         return next((entity for entity in aliased if key in map(_key, entity.aliases)), None)
@@ -60,7 +61,7 @@ class Entities:
             known = self.get(name)
             if known and (known.type or not type):
                 return known
-            entity = known or Entity(id=derived_id("entity", _key(name)), name=name, time=now())
+            entity = known or Entity(id=self._id_of(name), name=name, time=now())
             return self._ledger.put(replace(entity, type=type))
 
     def describe(self, name: str, *, type: str = "", aliases: Iterable[str] = (), tags: Iterable[str] = ()) -> Entity:
@@ -91,6 +92,9 @@ class Entities:
             SELECT coalesce(merged_into, memories.id) FROM observations JOIN memories ON memories.id = memory
             WHERE entity = ?) ORDER BY julianday(time) DESC, rowid DESC"""
         return self._ledger.select(Memory, clauses, entity.id)
+
+    def _id_of(self, name: str) -> str:
+        return Tombstones(self._ledger).successor(derived_id("entity", _key(name)))
 
     def mentions(self, entity: Entity, limit: int) -> list[Memory]:
         """The newest ordinary memories that are filed under it, or have its name in them as a word."""

@@ -8,11 +8,13 @@ from msgspec.structs import replace
 
 from tars.dates import Period, now, with_zone
 from tars.errors import InputError, NotFoundError
+from tars.memory.erasure import Tombstone
 from tars.memory.intake import MAX_LABEL, MAX_TURN, accept, accept_label
 from tars.memory.jobs import Jobs
 from tars.memory.ledger import LIST, Ledger, as_list
 from tars.memory.links import Links
 from tars.memory.records import Episode, EpisodeKind, Role, Turn, derived_id, new_id
+from tars.memory.tombstones import Tombstones
 
 
 class NewTurn(Struct, frozen=True):
@@ -69,10 +71,10 @@ class Episodes:
             previous = next(iter(self.last_turns(episode.id, 1)), None)
             for new in turns:
                 position = previous.position + 1 if previous else 0
-                turn = self._ledger.put(_turn(self._unused_id(episode.id, position), episode, position, new))
-                if turn.role == "assistant":  # a reply tends to repeat what it answers
-                    self._links.add(turn.id, [*new.quotes, *([previous.id] if previous else [])])
-                stored.append(previous := turn)
+                turn = _turn(self._unused_id(episode.id, position), episode, position, new)
+                if turn.role == "assistant":
+                    self._link_reply(turn, new.quotes, previous)
+                stored.append(previous := self._ledger.put(turn))
             if stored:
                 self._jobs.queue("extract", episode.id)
         return stored
@@ -149,7 +151,7 @@ class Episodes:
         return self._ledger.select(
             Episode,
             """WHERE (?1 IS NULL OR kind = ?1) AND (?2 IS NULL OR scope = ?2) AND (?3 OR status = 'active')
-               AND (?4 IS NULL OR substr(time, 1, 10) BETWEEN ?4 AND ?5)
+               AND (?4 IS NULL OR substr(time, 1, 10) BETWEEN ?4 AND ?5) AND id NOT IN (SELECT id FROM tombstones)
                ORDER BY julianday(time) DESC, rowid DESC LIMIT ?6 OFFSET ?7""",
             *(kind, scope, forgotten, period and str(period.first), period and str(period.last), limit, offset),
         )
@@ -223,6 +225,14 @@ class Episodes:
                 SELECT (SELECT min(speaker) FROM turns WHERE speaker > name) FROM names WHERE name IS NOT NULL
             ) SELECT name FROM names WHERE name != ''"""
         )
+
+    def _link_reply(self, reply: Turn, quotes: Sequence[str], previous: Turn | None) -> None:
+        """It tends to repeat what it answers, too. If any of that was purged while it was being written, so is it."""
+        sources = [*quotes, *([previous.id] if previous else [])]
+        self._links.add(reply.id, sources)
+        purged = Tombstones(self._ledger).on(sources)
+        if any(each.id in quotes or (previous and previous.time <= each.time) for each in purged):
+            self._ledger.put(Tombstone.of(reply.id))
 
     def _unused_id(self, episode_id: str, position: int) -> str:
         """A turn keeps its id when it is moved, so the next one in its old place takes another."""

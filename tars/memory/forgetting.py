@@ -8,6 +8,7 @@ from tars.errors import InputError
 from tars.memory.comments import Comment
 from tars.memory.entities import Entity
 from tars.memory.episodes import Episodes
+from tars.memory.erasure import PURGE
 from tars.memory.graph import Relation
 from tars.memory.impressions import Impressions
 from tars.memory.ledger import Ledger
@@ -130,7 +131,7 @@ def _is_worded_from(memory: Memory, turns: Mapping[str, Turn]) -> bool:
 
 def _causes(record: Memory | Turn | Episode) -> list[str]:
     if isinstance(record, Turn):
-        return [veil.by for veil in record.forgotten]
+        return [veil.by for veil in record.forgotten if not veil.by.startswith(PURGE)]
     if record.status != "forgotten":
         return []
     return [record.forgotten_by or record.id] if isinstance(record, Memory) else [record.id]

@@ -87,6 +87,7 @@ class Graph:
                 updated = replace(ongoing, weight=weight, valid_from=valid_from or ongoing.valid_from)
                 return ongoing if updated == ongoing else self._ledger.put(_checked(updated))
             id = derived_id("relation", subject.casefold(), predicate, object.casefold(), memory or len(same))
+            id = id if memory else self._ledger.unused(Relation, id)  # by hand, a purged one can be made anew
             has_past = any(each.status == "active" for each in same)
             relation = Relation(
                 id=id,

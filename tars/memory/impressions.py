@@ -39,7 +39,7 @@ class Impressions:
                 written = self._history.change(replace(present, text=text), "rewritten", source=SOURCE, batch=batch)
             else:
                 # A hidden one is never reused, since its history would show what was forgotten.
-                id = derived_id("impression", day, len(self._all_of(day)))
+                id = self._ledger.unused(Memory, derived_id("impression", day, len(self._all_of(day))))
                 written = self._memories.put(
                     Memory(id=id, kind="impression", text=text, time=now(), date=day, source=SOURCE)
                 )

@@ -109,7 +109,9 @@ class Jobs:
 
     def retry_later(self, job: Job, error: str) -> None:
         wait = min(FIRST_RETRY_SECONDS * 4 ** min(job.attempts, 10), LAST_RETRY_SECONDS)
-        self._update(job, "attempts = attempts + 1, not_before = ?, error = ?", time.time() + wait, error)
+        # After an upset, the error may quote words that were purged meanwhile.
+        assignments = "attempts = attempts + 1, not_before = ?, error = iif(upsets = ?, ?, '')"
+        self._update(job, assignments, time.time() + wait, job.upsets, error)
 
     def _select(self, clauses: str, *parameters: object) -> list[Job]:
         rows = self._ledger.rows(f"SELECT * FROM jobs WHERE requested > finished {clauses}", *parameters)

@@ -15,8 +15,9 @@ import msgspec
 from tars.encryption import Key
 from tars.errors import StoreError
 from tars.memory.database import connect, driver
+from tars.memory.erasure import Tombstone, erased
 from tars.memory.migrations import MIGRATIONS
-from tars.memory.records import Record, new_id
+from tars.memory.records import Record, Turn, derived_id, new_id
 
 R = TypeVar("R", bound=Record)
 
@@ -106,14 +107,35 @@ class Ledger:
         return self.select(shape, f"WHERE id IN {LIST}", as_list(ids))
 
     def put(self, record: R) -> R:
-        """Insert or replace a record, and log that it changed."""
-        row = msgspec.to_builtins(record)
-        for name in _nested_fields(type(record)):
-            row[name] = json.dumps(row[name], ensure_ascii=False)
+        """Insert or replace a record, and log that it changed. Nothing that was purged is written."""
         with self.transaction():
-            self.rows(_upsert(type(record)), *row.values())
+            if kept := self.spared(record):
+                row = msgspec.to_builtins(kept)
+                for name in _nested_fields(type(kept)):
+                    row[name] = json.dumps(row[name], ensure_ascii=False)
+                self.rows(_upsert(type(kept)), *row.values())
+                self._log(kept)
+        return kept or record
+
+    def delete(self, record: Record) -> None:
+        """For purging alone. It is logged too, so that the index follows."""
+        with self.transaction():
+            self.rows(f"DELETE FROM {record.TABLE} WHERE id = ?", record.id)
             self._log(record)
-        return record
+
+    def spared(self, record: R) -> R | None:
+        """What purges have left of a record."""
+        if isinstance(record, Tombstone):
+            return record
+        episode = record.episode if isinstance(record, Turn) else None
+        return erased(record, self.select(Tombstone, "WHERE record IN (?, ?)", record.id, episode))
+
+    def unused(self, shape: type[Record], id: str) -> str:
+        """The id; or if it is taken or was purged, the next that is not, which is the same on every machine."""
+        sql = f"SELECT 1 FROM {shape.TABLE} WHERE id = ?1 UNION ALL SELECT 1 FROM tombstones WHERE id = ?1"
+        while self.value(sql, id):
+            id = derived_id(id)
+        return id
 
     def head(self) -> int:
         """The number of the latest change."""

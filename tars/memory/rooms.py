@@ -87,6 +87,10 @@ class Rooms:
         self._mark(room, "forgotten", "active")
         return self.open(room)
 
+    def all_in(self, room: str) -> list[PrivateNote]:
+        """For purging, and never to be shown: the forgotten and the locked notes too."""
+        return self._ledger.select(PrivateNote, "WHERE room = ?", _accept_name(room))
+
     def _mark(self, room: str, before: Presence, after: Presence) -> None:
         with self._ledger.transaction():
             for note in self._notes(room, before):

@@ -22,6 +22,7 @@ from tars.memory.ledger import Ledger, R
 from tars.memory.life import Life
 from tars.memory.links import Links
 from tars.memory.memories import Memories
+from tars.memory.purging import Purging
 from tars.memory.records import Episode, Memory, Record, Turn
 from tars.memory.reflections import Reflections
 from tars.memory.reminders import Reminder, Reminders
@@ -79,6 +80,7 @@ class Space:
         self.closings = Closings(self)
         self.cutting = Cutting(self)
         self.tombstones = Tombstones(self.ledger)
+        self.purging = Purging(self)
         self.census = Census(self.ledger)
 
     def close(self) -> None:
@@ -112,8 +114,9 @@ class Space:
         prefix = id.strip().strip("[]").lower()
         found: list[R] = []
         if re.fullmatch(r"[0-9a-f]+", prefix):
+            clauses = "WHERE id >= ?1 AND id < ?1 || 'g' AND id NOT IN (SELECT id FROM tombstones) LIMIT 6"
             for shape in shapes:
-                found += self.ledger.select(shape, "WHERE id >= ?1 AND id < ?1 || 'g' LIMIT 6", prefix)
+                found += self.ledger.select(shape, clauses, prefix)
         if not found:
             what = f"None of the {shapes[0].TABLE}" if len(shapes) == 1 else "Nothing"
             raise NotFoundError(

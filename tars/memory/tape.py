@@ -35,6 +35,17 @@ class Tape:
             file.seek(start)
             return file.read(most)
 
+    def erase(self, start: int, end: int) -> None:
+        """At least these bytes read as zeros from now on."""
+        self._overwrite(start, min(end, self.size()))
+
+    def _overwrite(self, start: int, end: int) -> None:
+        with self.path.open("r+b") as file:
+            file.seek(start)
+            file.write(bytes(max(end - start, 0)))
+            file.flush()
+            os.fsync(file.fileno())
+
     def _write(self, file: BufferedIOBase, content: bytes, zeros: int) -> None:
         file.write(content)
         if zeros:
@@ -71,6 +82,12 @@ class SealedTape(Tape):
                 content += (self._unseal(file, piece) or b"")[at - piece.start :][:wanted].ljust(wanted, b"\0")
                 number += 1
         return bytes(content)
+
+    def erase(self, start: int, end: int) -> None:
+        self._last()
+        for piece in self._pieces:
+            if piece.start < end and start < piece.end and piece.length > _HEADER.size + SEAL_BYTES:
+                self._overwrite(piece.offset + _HEADER.size, piece.offset + piece.length)
 
     def _write(self, file: BufferedIOBase, content: bytes, zeros: int) -> None:
         last = self._last()

@@ -47,6 +47,13 @@ class Embedded:
                         vectors = rows["vector"].to_numpy(zero_copy_only=False)
                         self._write(path.stem, zip(rows[column].to_pylist(), vectors, strict=True))
 
+    def keep_only(self, names: Iterable[str]) -> None:
+        with suppress(driver(True).Error), self._opened() as db:
+            db.execute(f"DELETE FROM vectors WHERE name NOT IN {LIST}", (as_list(names),))
+            db.execute("VACUUM")
+            return
+        self.erase()
+
     def erase(self) -> None:
         for path in (self._path, self._path.with_name(f"{VECTORS_FILE}-journal")):
             path.unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """What the index holds for each record, and the filters that apply to it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +12,8 @@ from tars.recall.terms import index_terms, terms
 
 RecordType = Literal["turn", "memory", "episode"]
 Searchable = Turn | Memory | Episode
+
+RECORDS_AT_ONCE = 4000
 
 # How people ask for each attribute: "What do I do for work?" shares no word with "I am a midwife".
 _HINTS = {
@@ -121,6 +123,14 @@ def scopes_of(space: Space, records: Iterable[Searchable]) -> dict[str, str]:
     """The scope of each turn's episode."""
     episodes = {record.episode for record in records if isinstance(record, Turn)}
     return {episode.id: episode.scope for episode in space.ledger.get_many(Episode, episodes)}
+
+
+def all_entries(space: Space) -> Iterator[Entry]:
+    for shape in (Turn, Memory, Episode):
+        ids = space.ledger.column(f"SELECT id FROM {shape.TABLE}")
+        for at in range(0, len(ids), RECORDS_AT_ONCE):
+            changes = [Change(0, shape.TABLE, id) for id in ids[at : at + RECORDS_AT_ONCE]]
+            yield from filter(None, changed_entries(space, changes).values())
 
 
 def changed_entries(space: Space, changes: Iterable[Change]) -> dict[str, Entry | None]:

@@ -5,14 +5,16 @@ import threading
 from typing import NamedTuple
 
 from tars.errors import TarsError
+from tars.memory.records import derived_id
 from tars.memory.space import Space
 from tars.models.shelf import Shelf
 from tars.recall.embedded import Embedded
-from tars.recall.entries import Filter
+from tars.recall.entries import Filter, all_entries
 from tars.recall.keywords import Keywords, Wanted
-from tars.recall.storage import INDEX_FOLDER
+from tars.recall.storage import INDEX_FOLDER, remove_all_but, writing
 from tars.recall.table import Table
-from tars.recall.vectors import VectorTable
+from tars.recall.terms import plain_words
+from tars.recall.vectors import VectorTable, passage
 from tars.recall.vocabulary import Vocabulary
 from tars.report import Reporter
 
@@ -48,6 +50,25 @@ class Index:
             table.drop()
         shutil.rmtree(self._space.folder / INDEX_FOLDER, ignore_errors=True)
         Embedded(self._space.folder, self._space.key).erase()
+
+    def sweep(self) -> None:
+        """Leave nothing in its files that the ledger no longer has. Nothing else is embedded again."""
+        space, tables = self._space, (self.keywords, self.vectors, self.vocabulary)
+        # With the lock held throughout, no row can be written that is newer than this look at the ledger.
+        with writing(space.folder):
+            entries = list(all_entries(space))
+            ids = {entry.id for entry in entries}
+            words = {term for entry in entries for term in plain_words(entry.text)}
+            if space.key:
+                digests = {derived_id(passage(entry)) for entry in entries}
+                Embedded(space.folder, space.key).keep_only(digests | words)
+                for table in tables:
+                    table.drop()
+                return
+            self.keywords.keep_unchanged(ids)
+            self.vectors.keep_unchanged(ids)
+            self.vocabulary.keep_only(words)
+            remove_all_but(space.folder, [table.name for table in tables])
 
     def matching(self, wanted: Wanted, only: Filter, limit: int) -> list[str]:
         """Ids by keyword. Sees every write, even while the table is behind or cannot be used."""

@@ -2,13 +2,14 @@
 
 import shutil
 import threading
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 INDEX_FOLDER = "index"
 
@@ -19,13 +20,24 @@ class Cursor(msgspec.Struct, frozen=True):
     writes: int = 0  # since the last compaction
 
 
+def writing(persona_folder: Path) -> BaseFileLock:
+    """LanceDB doubles or loses rows under concurrent writers, so all writes take this lock. A thread may nest it."""
+    return FileLock(persona_folder / "index.lock", is_singleton=True)
+
+
+def remove_all_but(persona_folder: Path, tables: Collection[str]) -> None:
+    """What other embedders and older versions left."""
+    for path in (persona_folder / INDEX_FOLDER).glob("*"):
+        if path.stem not in tables:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
 class OnDisk:
     def __init__(self, persona_folder: Path, name: str) -> None:
         self._folder = persona_folder / INDEX_FOLDER
         self._data = self._folder / f"{name}.lance"
         self._cursor_file = self._folder / f"{name}.cursor"
-        # LanceDB doubles or loses rows under concurrent writers, so all writes take this lock.
-        self.writing = FileLock(persona_folder / "index.lock")
+        self.writing = writing(persona_folder)
 
     def __str__(self) -> str:
         return str(self._data)

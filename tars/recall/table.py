@@ -3,12 +3,14 @@
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any, ClassVar, TypeVar
 
 from tars.errors import StoreError, TarsError
 from tars.memory.space import Space
+from tars.recall.embedded import Embedded
 from tars.recall.entries import Entry, changed_entries
 from tars.recall.storage import Cursor, InMemory, OnDisk
 from tars.report import Reporter
@@ -68,6 +70,30 @@ class Table(ABC):
             self._handle = None
             self._storage.remove()
 
+    def keep_only(self, ids: Collection[str]) -> None:
+        """Write it afresh with only these rows, and remove every older file. Search indexes are built again too."""
+        import pyarrow as pa
+        import pyarrow.compute
+
+        with self._writing:
+            if self.cursor().seq:
+                with suppress(Exception):  # LanceDB has no error class of its own; what cannot be swept is rebuilt
+                    self._handle = None
+                    rows = self._open().to_arrow()
+                    rows = rows.filter(pa.compute.is_in(rows["id"], pa.array(list(ids), pa.string())))
+                    self._handle = self._storage.database().create_table(self.name, rows, mode="overwrite")
+                    self._maintain_index(self._handle)
+                    # Safe, since every writer takes the lock. A search that loses its version tries again.
+                    self._handle.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
+                    return
+            self.drop()
+
+    def keep_unchanged(self, ids: Collection[str]) -> None:
+        """The same for a table of records, also without those that have changed since it last followed the log."""
+        with self._writing:
+            changes = self._space.ledger.changes(self.cursor().seq, -1) if self.cursor().seq else []
+            self.keep_only(set(ids).difference(changed_entries(self._space, changes)))
+
     def _search(self, run: Callable[[Any], list[T]]) -> list[T]:
         return self._repairing(lambda: run(self._open()) if self.cursor().seq else [])
 
@@ -76,9 +102,13 @@ class Table(ABC):
         changes = self._space.ledger.changes(cursor.seq, self.CHANGES_PER_BATCH)
         if not changes:
             return
+        purges = self._space.tombstones.latest()
         entries = changed_entries(self._space, changes)
         rows = self._rows([entry for entry in entries.values() if entry])
         with self._writing:
+            if self._space.tombstones.latest() != purges:  # the rows may hold what was purged, and so may their cache
+                Embedded(self._space.folder, self._space.key).erase()
+                return
             if self.cursor().seq != cursor.seq:
                 return  # another process did this batch, perhaps from newer records
             self._write(rows, [id for id, entry in entries.items() if not entry], is_first=not cursor.seq)
