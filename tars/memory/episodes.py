@@ -230,8 +230,8 @@ class Episodes:
         """It tends to repeat what it answers, too. If any of that was purged while it was being written, so is it."""
         sources = [*quotes, *([previous.id] if previous else [])]
         self._links.add(reply.id, sources)
-        purged = Tombstones(self._ledger).on(sources)
-        if any(each.id in quotes or (previous and previous.time <= each.time) for each in purged):
+        asked = previous.time if previous and previous.role != "assistant" else None
+        if any(each.id in quotes or (asked and asked <= each.time) for each in Tombstones(self._ledger).on(sources)):
             self._ledger.put(Tombstone.of(reply.id))
 
     def _unused_id(self, episode_id: str, position: int) -> str:

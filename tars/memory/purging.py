@@ -31,6 +31,10 @@ _DEPENDS_ON: dict[type[Record], tuple[str, ...]] = {
     Relation: ("memory", "subject", "object"),
 }
 _BORROWED = "WHERE instr(cites, '/')"  # the replies that drew on another persona's memory
+# What a model's tools added in answer to these messages. An episode may since have gained other turns.
+_WRITTEN_BY_TOOLS = f"""SELECT json_extract(deed.value, '$.id') FROM chat_runs, json_each(deeds) AS deed
+    WHERE message IN {LIST} AND json_extract(deed.value, '$.before') IS NULL
+    AND json_extract(deed.value, '$.table') NOT IN ('episodes', 'revisions')"""
 
 
 class Purging:
@@ -113,6 +117,7 @@ class Purging:
         for shape, fields in _DEPENDS_ON.items():
             yield from (record.id for record in self._naming(shape, fields, [*gone, *names]))
         yield from (record.id for record in self._quoting(gone))
+        yield from self._ledger.column(_WRITTEN_BY_TOOLS, as_list(gone))
         on_turn: dict[str, list[Tombstone]] = {}
         for each in tombstones:
             on_turn.setdefault(each.record, []).append(each)
@@ -166,6 +171,7 @@ class Purging:
         rows(f"DELETE FROM model_answers WHERE id IN (SELECT derived FROM links WHERE source IN {LIST})", touched)
         rows(f"DELETE FROM links WHERE derived IN {LIST}", gone)
         rows(f"DELETE FROM uses WHERE record IN {LIST}", gone)
+        rows(f"DELETE FROM announced WHERE id IN {LIST}", gone)
         rows(f"DELETE FROM jobs WHERE subject IN {LIST}", gone)
         # An error may quote anything, and so may the result of a job that is running now, which an upset undoes.
         rows("UPDATE jobs SET error = '', upsets = upsets + 1")

@@ -1,6 +1,7 @@
 import json
 import shutil
 import threading
+from contextlib import closing
 from datetime import timedelta
 
 import lancedb
@@ -17,11 +18,14 @@ from tars.encryption import Key
 from tars.errors import InputError, NotFoundError
 from tars.extract.asking import Task, ask
 from tars.memory.correcting import reword
+from tars.memory.database import connect
 from tars.memory.episodes import NewTurn
 from tars.memory.records import Memory, Span, new_id
 from tars.memory.space import Space
 from tars.memory.tape import open_tape
 from tars.memory.voices import Print
+from tars.privacy.locking import lock
+from tars.recall.embedded import VECTORS_FILE
 from tars.recall.index import Index
 from tars.tools import specs
 from tests.helpers import texts
@@ -267,3 +271,28 @@ def test_tombstones_from_elsewhere_give_the_same_result_in_any_order(space, home
     corrected = replace(turn, text=f"Well. {turn.text}", wordings=(turn.text,))
     assert "mimsy" not in str(there.ledger.put(corrected))
     there.close()
+
+
+def test_a_locked_persona_is_purged_and_its_backup_stays_encrypted(open_tars, home, monkeypatch):
+    monkeypatch.setenv("TARS_PASSPHRASE", "several words")
+    lock(home.space("tars"), "several words")
+    companion = open_tars().open("tars")
+    space = companion.space
+    kept, secret = map(space.memories.remember, ["The shed is green.", "The safe opens with vorpaline."])
+    companion.settle()
+    (backup := space.folder / "backups" / "monday.sqlite").parent.mkdir()
+    space.ledger.copy_to(backup)
+
+    def decrypted():
+        with (
+            closing(connect(backup, space.key)) as copy,
+            closing(connect(space.folder / VECTORS_FILE, space.key)) as db,
+        ):
+            rows = [*copy.execute("SELECT text FROM memories"), *db.execute("SELECT name FROM vectors")]
+        return " ".join(row[0] for row in rows)
+
+    assert decrypted().count("vorpal") == 2
+    companion.purge(secret.id)
+    assert (decrypted().count("vorpal"), decrypted().count("shed")) == (0, 2)
+    assert not traces(home, "shed is green")
+    assert [hit.id for hit in companion.tools("").recall(specs.Recall("shed or safe")).hits] == [kept.id]
