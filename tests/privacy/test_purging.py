@@ -1,8 +1,10 @@
 import json
+import re
 import shutil
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
+from random import Random
 
 import lancedb
 import numpy as np
@@ -20,8 +22,9 @@ from tars.extract.asking import Task, ask
 from tars.memory.correcting import reword
 from tars.memory.database import connect
 from tars.memory.episodes import NewTurn
-from tars.memory.records import Memory, Span, new_id
+from tars.memory.records import Memory, Span, Turn, new_id
 from tars.memory.space import Space
+from tars.memory.tables import LOCAL_TABLES, RECORDS
 from tars.memory.tape import open_tape
 from tars.memory.voices import Print
 from tars.privacy.locking import lock
@@ -296,3 +299,45 @@ def test_a_locked_persona_is_purged_and_its_backup_stays_encrypted(open_tars, ho
     assert (decrypted().count("vorpal"), decrypted().count("shed")) == (0, 2)
     assert not traces(home, "shed is green")
     assert [hit.id for hit in companion.tools("").recall(specs.Recall("shed or safe")).hits] == [kept.id]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_history_the_purged_words_are_gone_and_the_others_are_in_place(space, seed):
+    chance, chat = Random(seed), space.episodes.start("chat")
+    markers, purged = {}, set()
+
+    def say(_):
+        words = [f"Word{len(markers) + at}x is here." for at in range(2)]
+        [turn] = space.episodes.append(chat.id, [NewTurn(" ".join(words), "User", "user")])
+        markers.update({note(space, turn, each).id: each.split()[0] for each in words})
+
+    def purge(memory):
+        space.purging.apply(space.purging.plan([memory]))
+        purged.add(markers[memory.id])
+
+    def correct(memory):
+        turn = space.find(memory.evidence[0].turn)
+        reword(space, turn.id, f"Well, {turn.visible}", reader="local")
+
+    steps = [
+        say,
+        purge,
+        correct,
+        space.forgetting.forget,
+        space.forgetting.restore,
+        lambda memory: space.episodes.append(chat.id, [NewTurn(memory.text, role="assistant", quotes=[memory.id])]),
+        lambda memory: space.life.revise(memory.id, text=f"{memory.text} Really."),
+        lambda memory: space.life.invalidate(memory.id, chance.choice(live).id),
+        lambda memory: space.comments.add(memory.id, memory.text),
+        lambda memory: space.graph.relate("User", "knows", markers[memory.id], memory=memory.id),
+    ]
+    with space.transaction():
+        for _ in range(80):
+            live = space.memories.recent(statuses=None)
+            with suppress(InputError):
+                chance.choice(steps)(chance.choice(live)) if live else say(None)
+    rows = [row for table in (*RECORDS, *LOCAL_TABLES) for row in space.ledger.rows(f"SELECT * FROM {table}")]
+    assert purged == set(markers.values()) - set(re.findall(r"Word\d+x", str(list(map(tuple, rows))))) != set()
+    for id in (id for id, marker in markers.items() if marker not in purged):
+        [span] = space.memories.require(id).evidence
+        assert markers[id] in space.ledger.get(Turn, span.turn).text[span.start : span.end]
