@@ -157,7 +157,8 @@ class Turn(Record, frozen=True, kw_only=True):
             return self.text
         pieces, at = [], 0
         for veil in sorted(veils, key=lambda veil: veil.start):
-            pieces.append(self.text[at : veil.start])
+            if veil.start >= at:  # veils that overlap make one gap
+                pieces.append(self.text[at : veil.start])
             at = max(at, veil.end)
         pieces.append(self.text[at:])
         kept = [piece.strip() if any(map(str.isalnum, piece)) else "" for piece in pieces]

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
@@ -83,8 +84,9 @@ class Table(ABC):
                     rows = rows.filter(pa.compute.is_in(rows["id"], pa.array(list(ids), pa.string())))
                     self._handle = self._storage.database().create_table(self.name, rows, mode="overwrite")
                     self._maintain_index(self._handle)
-                    # Safe, since every writer takes the lock. A search that loses its version tries again.
-                    self._handle.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
+                    # It warns about others. But every writer takes the lock, and a search that fails tries again.
+                    with warnings.catch_warnings(action="ignore"):
+                        self._handle.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
                     return
             self.drop()
 
