@@ -2,16 +2,20 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from tars.errors import ConfigError
+from tars.errors import ConfigError, TarsError
 from tars.files import checked, read_toml
 from tars.home import BUNDLED, Home
+from tars.keychain import read_secret
 
 Count = Annotated[int, Meta(ge=1)]
+
+REFERENCE = re.compile(r"\$\{(?:(?P<variable>\w+)|keyring:(?P<secret>[^}]+))\}")
 
 # What decides where text goes, what is recorded or which files are loaded. A cloned repository must not choose these.
 USER_ONLY = {
@@ -36,7 +40,7 @@ class LlmConfig(Section, frozen=True):
     temperature: Annotated[float, Meta(ge=0, le=2)]
     max_tokens: Count
     context_window: Annotated[int, Meta(ge=1024)]
-    timeout: Annotated[float, Meta(gt=0)]
+    timeout: Annotated[float, Meta(gt=0, le=1e9)]
 
 
 class RecallConfig(Section, frozen=True):
@@ -109,24 +113,40 @@ class Config(Section, frozen=True):
 
 def load_config(home: Home) -> Config:
     values: dict[str, Any] = {}
-    user = Home.of_user() if home.is_project else home
     config = _overlay(values, BUNDLED / "config.toml", trusted=True)
-    if user.config.exists():
-        config = _overlay(values, user.config, trusted=True)
+    if user_file(home).exists():
+        config = _overlay(values, user_file(home), trusted=True)
     if home.is_project and home.config.exists():
         config = _overlay(values, home.config, trusted=False)
     return config
 
 
+def user_file(home: Home) -> Path:
+    """Where the user's own settings are, also when a project's home is in use."""
+    return (Home.of_user() if home.is_project else home).config
+
+
+def is_first_run(home: Home) -> bool:
+    """Whether nothing has been set up yet. Trying on a theme does not count."""
+    path = user_file(home)
+    with suppress(TarsError):
+        return not path.exists() or read_toml(path).keys() == {"tui"}
+    return False
+
+
 def expand(value: str, key: str) -> str:
-    """Fill in `${NAME}`. Done at the moment of use, so that a missing key stops only what needs it."""
+    """Fill in `${NAME}` and `${keyring:NAME}`, at the moment of use, so that a missing key stops only what needs it."""
 
     def lookup(match: re.Match[str]) -> str:
-        if match[1] not in os.environ:
-            raise ConfigError(f"{key} in config.toml needs the environment variable {match[1]}, which is not set.")
-        return os.environ[match[1]]
+        if secret := match["secret"]:
+            if (found := read_secret(secret)) is None:
+                raise ConfigError(f"{key} needs {secret} from the keyring: unlock that, or enter the key in /settings.")
+            return found
+        if (variable := match["variable"]) not in os.environ:
+            raise ConfigError(f"{key} in config.toml needs the environment variable {variable}, which is not set.")
+        return os.environ[variable]
 
-    return re.sub(r"\$\{(\w+)\}", lookup, value)
+    return REFERENCE.sub(lookup, value)
 
 
 def _overlay(values: dict[str, Any], path: Path, *, trusted: bool) -> Config:
@@ -135,6 +155,8 @@ def _overlay(values: dict[str, Any], path: Path, *, trusted: bool) -> Config:
             values[name] = section  # the check below names it
             continue
         for key in section:
+            if name == "keys" and isinstance(section[key], dict):
+                raise ConfigError(f'{path}: under [keys], put a name with a dot in quotes, as in "notes.fix" = "f".')
             if not trusted and key in USER_ONLY.get(name, ()):
                 raise ConfigError(f"{path}: a project may not set {name}.{key}; move it to {Home.of_user().config}.")
         values[name] = values.get(name, {}) | section

@@ -43,6 +43,16 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        key, names = self.server.provider.key, ["small", "[/big]", "nomic-embed-text"]
+        if key and self.headers["Authorization"] != f"Bearer {key}":
+            return self._send({"error": {"message": "Incorrect key provided"}}, 401)
+        lists = {
+            "/api/tags": {"models": [{"name": name} for name in names]},
+            "/v1/models": {"data": [{"id": name} for name in names]},
+        }
+        return self._send(lists.get(self.path, {}), 200 if self.path in lists else 404)
+
     def do_POST(self):
         provider = self.server.provider
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

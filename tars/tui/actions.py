@@ -5,9 +5,20 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from textual.binding import Binding, BindingType
+from textual.keys import format_key
 
 # Whose `action_NAME` does the work, and whose `check_action` says when it can be done.
 Owner = Literal["screen", "chat", "live", "voice"]
+
+# The keys of [keys] that are in force, by binding id.
+REMAPPED: dict[str, str] = {}
+
+
+def key_name(keys: str) -> str:
+    """The first of a binding's keys, as it is written in a sentence."""
+    *modifiers, key = keys.partition(",")[0].split("+")
+    parts = (*modifiers, format_key(key) if "_" in key else key)
+    return "+".join(parts).title().replace("Escape", "Esc")
 
 
 class Action(NamedTuple):
@@ -21,13 +32,14 @@ class Action(NamedTuple):
 
     @property
     def key_name(self) -> str:
-        return self.key.title().replace("Escape", "Esc")
+        return key_name(REMAPPED.get(self.name, self.key))
 
     @property
     def usage(self) -> str:
         return f"/{self.name} {self.argument}".strip()
 
 
+# Ctrl+B needs a stand-in, since tmux keeps it.
 # The first is what "/" and Enter do, so it must not open a microphone.
 _TABLE = [
     Action("memory", "f2", "screen", "Memory", "Search, edit, forget and restore memories", "[WORDS]", in_footer=True),
@@ -55,7 +67,7 @@ _TABLE = [
     Action("undo", "alt+z", "chat", "Chat", "Undo what was just learned"),
     Action("copy", "alt+c", "chat", "Chat", "Copy the reply, or one of its blocks"),
     Action("attach", "alt+a", "chat", "Chat", "Attach a text file to the next message", "[FILE]"),
-    Action("sources", "ctrl+b", "chat", "Chat", "Unfold or fold the last answer's sources"),
+    Action("sources", "alt+y,ctrl+b", "chat", "Chat", "Unfold or fold the last answer's sources"),
     Action("cancel", "escape", "chat", "Chat", "Stop the reply, or dismiss a note"),
     Action("clear", "ctrl+l", "chat", "Chat", "Start a new chat; this one is remembered"),
     Action("chats", "alt+h", "screen", "Chat", "Search past chats, and reopen one", "[WORDS]"),

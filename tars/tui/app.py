@@ -1,20 +1,24 @@
-"""The application: its theme, its first screen, and what must be closed after it."""
+"""The application: its theme and keys, its first screen, and what must be closed after it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import on
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 from textual.screen import Screen
 
 from tars.app.tars import Tars
+from tars.errors import InputError, TarsError
 from tars.text import printable
-from tars.tui.actions import ACTIONS
-from tars.tui.background import ScreenReporter
+from tars.tui.actions import ACTIONS, REMAPPED
+from tars.tui.background import ScreenReporter, after_paint, in_thread
 from tars.tui.main import WIDE, MainScreen
-from tars.tui.theme import TARS_DARK
+from tars.tui.messages import Reconfigured
+from tars.tui.palettes import DEFAULT_THEME, INKED, THEMES, UNCOLOURED
 
 
 class TarsApp(App[None]):
@@ -26,11 +30,27 @@ class TarsApp(App[None]):
 
     def __init__(self, tars: Tars, persona: str) -> None:
         super().__init__()
+        self._tars = tars
         self._cleanup = ExitStack()
+        self._theme_asked_for = ""
+        self._keys_asked_for: dict[str, str] = {}
+        _remap(_keys_of_chat(tars.config.keys))
         self.main = MainScreen(tars, persona, self._cleanup)
         tars.reporter = ScreenReporter(self.main)
-        self.register_theme(TARS_DARK)
-        self.theme = TARS_DARK.name
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        self.theme = tars.config.tui.theme if tars.config.tui.theme in THEMES and not self.no_color else DEFAULT_THEME
+        for name in self.available_themes.keys() - THEMES.keys():
+            self.unregister_theme(name)
+
+    def on_mount(self) -> None:
+        self.set_keymap(REMAPPED)
+        after_paint(self.main, self._follow_settings)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        if self.no_color:
+            return [UNCOLOURED]
+        return [*super().get_line_filters(), *[INKED] * (not self.current_theme.dark)]
 
     def get_default_screen(self) -> MainScreen:
         return self.main
@@ -53,10 +73,73 @@ class TarsApp(App[None]):
     def action_help(self) -> None:
         from tars.tui.frame.help import help_for, help_for_chat
 
-        self.push_screen(help_for_chat() if self.screen is self.main else help_for(self.screen))
+        self.push_screen(help_for_chat(self.size.width) if self.screen is self.main else help_for(self.screen))
+
+    def action_use_theme(self, name: str = "") -> None:
+        if self.no_color:
+            raise InputError("NO_COLOR is set, so there are no colours to change.")
+        if name and name.lower() not in THEMES:
+            raise InputError(f"There is no theme {name[:40]!r}: {ACTIONS['theme'].key_name} lists them.")
+        self.run_worker(self._use_theme(name.lower()))
 
     async def action_quit(self) -> None:
         self.main.action_quit()
 
     def action_help_quit(self) -> None:
         self.notify(f"Press {ACTIONS['quit'].key_name} to quit.")
+
+    async def _use_theme(self, name: str) -> None:
+        from tars.tui.settings.themes import ThemePicker
+
+        before = self.theme
+        picked = None if name else await self.push_screen_wait(ThemePicker())
+        if not (chosen := name or picked):
+            self.theme = before
+            return
+        self.theme = chosen
+        try:
+            await in_thread(self._save_theme, chosen)
+        except TarsError as error:
+            self.notify(f"This theme lasts until you quit. {error}", severity="warning", timeout=10)
+        self.main.post_message(Reconfigured())
+
+    def _save_theme(self, name: str) -> None:
+        from tars.app.settings import change_settings
+
+        change_settings(self._tars, {"tui.theme": name})
+
+    @on(Reconfigured)
+    def _follow_settings(self) -> None:
+        config = self._tars.config
+        if config.tui.theme != self._theme_asked_for:
+            name = self._theme_asked_for = config.tui.theme
+            if name not in THEMES:
+                self.notify(f"config.toml names no known theme, {name[:40]!r}: /theme lists them.", severity="warning")
+            elif not self.no_color:
+                self.theme = name
+        if config.keys != self._keys_asked_for:
+            self._keys_asked_for = config.keys
+            self.run_worker(self._read_keys(), group="keys", exclusive=True)
+
+    async def _read_keys(self) -> None:
+        from tars.tui.settings.keys import read_keymap
+
+        keymap = await in_thread(read_keymap, self._keys_asked_for)
+        _remap(keymap.keys)
+        self.set_keymap(REMAPPED)
+        if keymap.problems:
+            self.notify("\n".join(keymap.problems[:5]), severity="warning", timeout=20)
+
+
+def _keys_of_chat(wanted: dict[str, str]) -> dict[str, str]:
+    """These are right from the first frame. Those of other screens need imports, and wait until after it."""
+    if not wanted:
+        return {}
+    from tars.tui.settings.keys import read_keymap
+
+    return read_keymap({name: key for name, key in wanted.items() if name in ACTIONS}).keys
+
+
+def _remap(keys: dict[str, str]) -> None:
+    REMAPPED.clear()
+    REMAPPED.update(keys)

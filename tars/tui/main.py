@@ -168,13 +168,8 @@ class MainScreen(Screen[None]):
         await desk.remove()
         in_thread(desk.live.abandon).add_done_callback(lambda _: in_thread(desk.seat.close))
 
-    def action_theme(self, name: str = "") -> None:
-        if not name:
-            self.app.search_themes()
-        elif name in self.app.available_themes:
-            self.app.theme = name
-        else:
-            raise InputError(f"There is no theme {name!r}: {ACTIONS['theme'].key_name} lists them.")
+    async def action_theme(self, name: str = "") -> None:
+        await self.app.run_action(("app", "use_theme", (name,)))
 
     async def action_help(self) -> None:
         await self.app.run_action("help")

@@ -1,38 +1,12 @@
-"""The default theme, and how text and each kind of note are styled."""
+"""How text and each kind of note are styled."""
 
 from collections.abc import Sequence
 
 from textual.content import Content
-from textual.theme import Theme
 
 from tars.dates import spoken_date
 from tars.memory.records import Memory, Span, Turn
 from tars.text import one_line, printable
-
-TARS_DARK = Theme(
-    name="tars",
-    primary="#f2b84b",
-    secondary="#7fb2f0",
-    accent="#d99ad1",
-    success="#6cc7a1",
-    warning="#f2b84b",
-    error="#f0655a",
-    foreground="#dde1e8",
-    background="#101318",
-    surface="#181c24",
-    panel="#232935",
-    variables={
-        "footer-background": "#101318",
-        "footer-key-foreground": "#f2b84b",
-        "footer-description-foreground": "#98a0ae",
-        "block-cursor-background": "#323b4c",
-        "block-cursor-foreground": "#ffffff",
-        "block-cursor-text-style": "none",
-        "input-selection-background": "#7fb2f0 35%",
-        "scrollbar": "#323b4c",
-        "scrollbar-background": "#101318",
-    },
-)
 
 MUTED = "$foreground 60%"
 KEY = "bold $text-primary"

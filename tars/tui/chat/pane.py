@@ -36,8 +36,7 @@ class ChatPane(Vertical):
         self._views: list[ExchangeView] = []
         self._scroll = VerticalScroll(classes="messages", can_focus=False)
         self._welcome = Welcome(seat)
-        self._offer = ModelOffer(seat.tars.home)
-        self._offer.display = not (seat.is_demo or seat.tars.config.llm.model or seat.tars.home.config.exists())
+        self._offer = ModelOffer(seat)
         self._mirroring = asyncio.Lock()
         self._cancel = threading.Event()
         self._cancel_until = 0.0

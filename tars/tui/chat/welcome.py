@@ -1,12 +1,12 @@
-"""The empty chat, and the note on how to add a model."""
+"""The empty chat, and the offer of the set-up."""
 
 from textual.app import ComposeResult
 from textual.containers import Container, VerticalGroup
 from textual.content import Content
 from textual.widgets import Static
 
-from tars.home import Home
-from tars.tui.frame.header import short_path
+from tars.config import is_first_run
+from tars.tui.actions import ACTIONS
 from tars.tui.messages import Submitted
 from tars.tui.seat import Seat
 from tars.tui.theme import KEY, MUTED, literal
@@ -51,16 +51,21 @@ class Welcome(Container):
 
 
 class ModelOffer(Static):
-    def __init__(self, home: Home) -> None:
-        path = short_path((Home.of_user() if home.is_project else home).config)  # a project may not choose a model
+    ALLOW_SELECT = False
+
+    def __init__(self, seat: Seat) -> None:
         super().__init__(
             Content.assemble(
-                "With no model I take notes and quote them. To set one up for conversation, put ",
-                literal("[llm]", "$text-secondary"),
-                " and under it ",
-                literal('model = "ollama_chat/llama3.2"', "$text-secondary"),
-                literal(f" in {path}. "),
+                ("Set up a model, your name and a microphone? ", "bold $foreground"),
+                ("/setup", KEY),
+                ", ",
+                (ACTIONS["setup"].key_name, KEY),
+                " or a click.\n",
                 ("Esc", KEY),
-                " skips this.",
+                " skips this: with no model I still take notes and quote them.",
             )
         )
+        self.display = not seat.is_demo and is_first_run(seat.tars.home)
+
+    def on_click(self) -> None:
+        self.post_message(Submitted("/setup"))

@@ -3,11 +3,13 @@
 from itertools import groupby
 from typing import Any
 
+from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import Screen
+from textual.widgets import Static
 
-from tars.tui.actions import ACTIONS
-from tars.tui.dialogs import Notice
+from tars.tui.actions import ACTIONS, key_name
+from tars.tui.dialogs import Dialog
 from tars.tui.theme import KEY, MUTED, lines, literal
 
 _OTHER_KEYS = [
@@ -17,24 +19,51 @@ _OTHER_KEYS = [
     ("", "Ctrl+C", "Copy what the mouse has selected"),
     ("", "Ctrl+P", "Open the command palette"),
 ]
+TWO_COLUMNS = 152  # the window's width from which they fit
 
 
-def help_for_chat() -> Notice:
-    rows = [_row(*each) for each in _OTHER_KEYS]
+class Help(Dialog[None]):
+    DEFAULT_CSS = """
+    Help {
+        .dialog { width: 78; max-height: 100%; }
+        VerticalScroll { height: auto; max-height: 85vh; layout: horizontal; }
+        Static { width: 1fr; }
+        &.-columns .dialog { width: 152; }
+    }
+    """
+    KEYS = "↑↓ PgDn scroll · Esc closes"
+
+    def __init__(self, title: str, *columns: list[Content]) -> None:
+        super().__init__(title, "", VerticalScroll(*(Static(lines(rows)) for rows in columns)))
+        self.set_class(len(columns) > 1, "-columns")
+
+
+def help_for_chat(width: int) -> Help:
+    blocks = [[literal("Prompt", "bold"), *(_row(*each) for each in _OTHER_KEYS)]]
     for topic, actions in groupby(ACTIONS.values(), lambda action: action.topic):
-        rows += [Content(), literal(topic, "bold"), *(_row(each.usage, each.key_name, each.help) for each in actions)]
-    return Notice("Commands and keys", lines(rows))
+        blocks.append([literal(topic, "bold"), *(_row(each.usage, each.key_name, each.help) for each in actions)])
+    half = len(blocks) // 2
+    columns = [blocks[:half], blocks[half:]] if width >= TWO_COLUMNS else [blocks]
+    return Help("Commands and keys", *([row for block in each for row in (Content(), *block)][1:] for each in columns))
 
 
-def help_for(screen: Screen[Any]) -> Notice:
-    """TARS's own bindings have ids, and Textual's, such as the arrows, need no telling."""
+def help_for(screen: Screen[Any]) -> Help:
+    """TARS's own bindings have ids, which [keys] takes. Textual's, such as the arrows, need no telling."""
     bindings = {each.binding.id: each.binding for each in screen.active_bindings.values() if each.binding.id}
     rows = [
-        literal(f"{screen.app.get_key_display(each):9}", KEY) + literal(each.tooltip or each.description)
-        for each in bindings.values()
+        literal(f"{each.key_display or _key(each.key):9}", KEY)
+        + literal(f"{each.tooltip or each.description:44} ")
+        + literal(id, MUTED)
+        for id, each in bindings.items()
     ]
-    return Notice("Keys", lines([*rows, literal("Tab      ", KEY) + literal("Go to the next pane")]))
+    if len(screen.focus_chain) > 1:
+        rows.append(literal("Tab      ", KEY) + literal("Go to the next pane"))
+    return Help("Keys, and their names for [keys]", rows)
+
+
+def _key(key: str) -> str:
+    return key if len(key) == 1 else key_name(key)
 
 
 def _row(usage: str, key: str, what: str) -> Content:
-    return Content.assemble(literal(f"{usage:17}", KEY), (f"{key:9}", MUTED), what)
+    return Content.assemble(literal(f"{usage:17} ", KEY), (f"{key:8} ", MUTED), what)

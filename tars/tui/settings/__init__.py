@@ -1,0 +1,1 @@
+"""Setting TARS up, and changing its settings, colours and keys."""
