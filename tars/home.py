@@ -46,6 +46,10 @@ class Home:
         return self.root / "token"
 
     @property
+    def exports(self) -> Path:
+        return self.root / "exports"
+
+    @property
     def spaces(self) -> Path:
         return self.root / "spaces"
 

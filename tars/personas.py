@@ -61,6 +61,17 @@ def check_name(name: str) -> str:
     return name
 
 
+def check_unused(home: Home, name: str) -> None:
+    if check_name(name) in _files(home):
+        raise InputError(f"The persona {name!r} exists already: choose another name.")
+
+
+def read_dial(dial: str, typed: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,3}%?", typed.strip()):
+        raise InputError(f"{_RULES[dial]}.")
+    return int(typed.strip().rstrip("%"))
+
+
 def persona_names(home: Home) -> list[str]:
     """The default first, then by name."""
     return sorted(_files(home), key=lambda name: (name != DEFAULT_PERSONA, name))
@@ -102,26 +113,35 @@ def persona_text(home: Home, name: str) -> str:
     return read_text(_file(home, name))
 
 
+def is_blank(home: Home, name: str) -> bool:
+    """It has only a name so far."""
+    return persona_text(home, name) == blank(name.capitalize())
+
+
 def create_persona(home: Home, name: str, *, like: str = "", **settings: Any) -> Path:
     """`like` is the text of a persona's file to start from."""
-    if check_name(name) in _files(home):
-        raise InputError(f"The persona {name!r} exists already: choose another name.")
-    title = settings.get("title") or name.capitalize()
-    prompt = f"You are {title}, a thoughtful companion. Be clear and honest, and say when you do not know."
+    check_unused(home, name)
     given = {key: value for key, value in settings.items() if value not in (None, "")}
-    text = _changed(like or _BLANK, {"name": None, "title": title, **({} if like else {"prompt": prompt}), **given})
-    save_persona(home, name, text)
+    title = given.get("title") or name.capitalize()
+    save_persona(home, name, changed(like or blank(title), {"name": None, "title": title, **given}))
     return own_file(home, name)
 
 
 def update_persona(home: Home, name: str, /, **changes: Any) -> Persona:
     """Keeps the file's comments. None takes a setting out, and a wrong value changes nothing."""
     read_toml(_file(home, name))  # it may have been broken by hand, and this names the place
-    return save_persona(home, name, _changed(persona_text(home, name), changes))
+    return save_persona(home, name, changed(persona_text(home, name), changes))
 
 
 def save_persona(home: Home, name: str, text: str) -> Persona:
     """Replace its file, if the text is a valid one. A built-in persona gets a copy in the home."""
+    check_settings(home, name, text)
+    home.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    write_text(own_file(home, name), text)
+    return load_persona(home, name)
+
+
+def check_settings(home: Home, name: str, text: str) -> None:
     try:
         persona = msgspec.convert(tomllib.loads(text), Persona)
     except tomllib.TOMLDecodeError as error:
@@ -137,12 +157,10 @@ def save_persona(home: Home, name: str, text: str) -> Persona:
     for key, limit in _LIMITS.items():
         if len(getattr(persona, key)) > limit:
             raise InputError(f"The {key} is too long: keep it within {limit:,} characters.")
-    home.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-    write_text(own_file(home, name), text)
-    return load_persona(home, name)
 
 
-def _changed(text: str, changes: Mapping[str, Any]) -> str:
+def changed(text: str, changes: Mapping[str, Any]) -> str:
+    """The text of a persona's file, with these settings."""
     import tomlkit
 
     document = tomlkit.parse(text)
@@ -152,6 +170,12 @@ def _changed(text: str, changes: Mapping[str, Any]) -> str:
         elif document.get(key) != value:
             document[key] = tomlkit.value(_quoted(value)) if isinstance(value, str) else value
     return tomlkit.dumps(document)
+
+
+def blank(title: str) -> str:
+    """The text of a new persona's file."""
+    prompt = f"You are {title}, a thoughtful companion. Be clear and honest, and say when you do not know."
+    return changed(_BLANK, {"title": title, "prompt": prompt})
 
 
 def _quoted(text: str) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tars.app.tars import Tars
 from tars.errors import InputError
-from tars.memory.records import Episode, Memory, Span, Turn, derived_id
+from tars.memory.records import HANDED_BY, Episode, Memory, Span, Turn, derived_id
 from tars.memory.space import Space
 
 
@@ -39,6 +39,8 @@ def hand_over(tars: Tars, from_name: str, id: str, to_name: str) -> Handed:
     parcel = handing.pack_memory(record) if isinstance(record, Memory) else handing.pack_meeting(record)
     with receiver.space.transaction():
         copy_id = handing.id_there(record.id)
+        if any(map(receiver.space.tombstones.has, (record.id, copy_id))):
+            raise InputError(f"That {what} was purged from {receiver.persona.title}'s memory, and stays out of it.")
         if known := receiver.space.ledger.get_many(type(record), [record.id, copy_id]):
             if known[0].status == "forgotten":
                 raise InputError(f"{receiver.persona.title} forgot that {what}: restore {known[0].id} there instead.")
@@ -58,7 +60,7 @@ class _Handing:
     def __init__(self, giver: Space, receiver: Space) -> None:
         self._giver = giver
         self._receiver = receiver
-        self._source = f"persona {giver.name}"
+        self._source = HANDED_BY + giver.name
         self._key = int(derived_id(giver.name), 16) ^ int(derived_id(receiver.name), 16)
 
     def id_there(self, id: str) -> str:
@@ -81,12 +83,9 @@ class _Handing:
         turns: list[Turn] = []
         for span in () if memory.edited else memory.evidence:
             if words := _words(said, span):
-                id, turn = derived_id(episode.id, len(turns)), said[span.turn]
-                turns.append(
-                    Turn(
-                        id=id, episode=episode.id, position=len(turns), text=words, time=turn.time, speaker=turn.speaker
-                    )
-                )
+                turn, at = said[span.turn], len(turns)
+                quote = Turn(id=derived_id(episode.id, at), episode=episode.id, position=at, text=words, time=turn.time)
+                turns.append(replace(quote, speaker=turn.speaker))
         evidence = [Span(turn.id, 0, len(turn.text)) for turn in turns]
         return _Parcel(episode, turns, [self._copy(memory, episode.id if turns else None, evidence)])
 
@@ -119,7 +118,7 @@ class _Handing:
             if parcel.is_read:
                 space.jobs.mark_read(parcel.episode.id, len(parcel.turns))
             space.jobs.queue("summarise" if parcel.is_read else "extract", parcel.episode.id)
-        for copy in parcel.memories:
+        for copy in (each for each in parcel.memories if not space.tombstones.has(each.id)):
             known = space.memories.get(copy.id)  # a note that was handed over ahead of its meeting
             memory = replace(known, evidence=(*known.evidence, *copy.evidence)) if known else copy
             space.memories.put(memory)

@@ -7,8 +7,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tars.cli.common import GlobalOption, JsonOption, PersonaOption, open_home, open_tools, show, show_json, tell
+from tars.app.locking import is_locked
+from tars.cli.common import (
+    GlobalOption,
+    JsonOption,
+    PersonaOption,
+    open_home,
+    open_tools,
+    show,
+    show_json,
+    show_record,
+    tell,
+)
 from tars.errors import InputError
+from tars.files import write_text
 from tars.personas import DEFAULT_PERSONA
 from tars.text import plural
 
@@ -29,13 +41,21 @@ def import_(
     ],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be added, and add nothing.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Go on importing what is added, until Ctrl-C.")] = False,
-    persona: PersonaOption = DEFAULT_PERSONA,
+    persona: Annotated[
+        str,
+        typer.Option("--persona", "-p", metavar="NAME", help="Whose memory to use. A persona's export names its own."),
+    ] = "",
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
 ) -> None:
-    """Add recordings, transcripts, notes and chat exports to memory. A repeat adds nothing."""
+    """Add recordings, transcripts, notes, chat exports or a whole persona to memory. A repeat adds nothing."""
     from tars.app.importing import Purged, files_in, import_paths, watch_paths
+    from tars.importers.persona import is_export
 
+    if not watch and len(paths) == 1 and is_export(paths[0]):
+        _import_persona(paths[0], persona, dry_run, as_json, use_global)
+        return
+    persona = persona or DEFAULT_PERSONA
     with open_home(use_global) as tars:
         if watch:
             tell("Watching for files. Ctrl-C stops.")
@@ -51,6 +71,23 @@ def import_(
         show("Nothing new to add.")
 
 
+def _import_persona(path: Path, name: str, dry_run: bool, as_json: bool, use_global: bool) -> None:
+    from tars.app.exports import import_persona
+    from tars.app.importing import Imported, Skipped
+
+    with open_home(use_global) as tars:
+        try:
+            restored = import_persona(tars, path, name, dry_run=dry_run)
+        except InputError as error:
+            _report(Imported(skipped=[Skipped(str(path), str(error))]), as_json, dry_run)
+            raise typer.Exit(1) from error
+        if not dry_run:
+            tars.open(restored.name).settle()
+    for skipped in restored.summary.skipped:
+        tell(f"Skipped in {skipped.path}: {skipped.reason}")
+    show_json(restored.summary) if as_json else show(f"{restored}.")
+
+
 def _report(summary: "Imported", as_json: bool, dry_run: bool) -> None:
     for skipped in summary.skipped:
         tell(f"Skipped {skipped.path}: {skipped.reason}")
@@ -62,27 +99,65 @@ def _report(summary: "Imported", as_json: bool, dry_run: bool) -> None:
 
 
 def export(
-    id: Annotated[str | None, typer.Argument(metavar="ID", help="An episode's id, or a unique prefix of it.")] = None,
-    format: Annotated[Format | None, typer.Option(help="By default the ending of --output, else md.")] = None,
+    id: Annotated[str | None, typer.Argument(metavar="ID", help="An episode's id; with none, the persona.")] = None,
+    format: Annotated[
+        Format | None, typer.Option(help="By default the ending of --output, else md for an episode.")
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="PATH", help="Write to this file.")] = None,
     persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
 ) -> None:
-    """Write an episode as Markdown notes, JSON or captions."""
+    """Write an episode as Markdown notes, JSON or captions; or the whole persona as JSON, which imports back."""
+    format = format or Format.__members__.get("json" if as_json else output.suffix[1:].lower() if output else "")
+    text = _whole(persona, format, use_global) if id is None else _episode(id, persona, format, use_global)
+    if not output:
+        show(text.removesuffix("\n"))
+        return
+    if id is None and (output.is_file() or not output.exists()):
+        write_text(output, text)
+    else:  # a device or a pipe cannot be replaced
+        output.write_text(text, encoding="utf-8")
+    tell(f"Wrote {output}.")
+
+
+def _whole(persona: str, format: Format | None, use_global: bool) -> str:
+    from tars.app.exports import whole_persona
+    from tars.exporters.persona import export_persona
+
+    if format not in (None, Format.json):
+        raise InputError(f"A whole persona is JSON only: for {format}, give an id from `tars list --type episode`.")
+    with open_home(use_global) as tars:
+        if is_locked(tars.home, persona):
+            tell(f"{persona} is locked, but this export is not encrypted.")
+        return export_persona(whole_persona(tars, persona))
+
+
+def _episode(id: str, persona: str, format: Format | None, use_global: bool) -> str:
     from tars.exporters.formats import export_episode
     from tars.memory.records import Episode
 
-    if id is None:
-        raise InputError("A whole persona cannot be exported: give an episode's id from `tars list --type episode`.")
-    ending = "json" if as_json else output.suffix[1:].lower() if output else ""
     with open_tools(persona, use_global) as tools:
         space, record = tools.find(id)
         if not isinstance(record, Episode):
             raise InputError(f"{id} is not an episode: give an id from `tars list --type episode`.")
-        text = export_episode(space, record, format or Format.__members__.get(ending, Format.md))
-    if output:
-        output.write_text(text, encoding="utf-8")
-        tell(f"Wrote {output}.")
-    else:
-        show(text.removesuffix("\n"))
+        return export_episode(space, record, format or Format.md)
+
+
+def hand(
+    id: Annotated[str, typer.Argument(metavar="ID", help="A memory's or a meeting's id, or a unique prefix of it.")],
+    to: Annotated[str, typer.Option(metavar="NAME", help="The persona that gets a copy.")],
+    persona: PersonaOption = DEFAULT_PERSONA,
+    as_json: JsonOption = False,
+    use_global: GlobalOption = False,
+) -> None:
+    """Give another persona a copy of one memory or meeting."""
+    from tars.app.handing import hand_over
+
+    with open_home(use_global) as tars:
+        handed = hand_over(tars, persona, id, to)
+        receiver = tars.open(to)
+        receiver.settle()
+        is_exposed = is_locked(tars.home, persona) and not is_locked(tars.home, to)
+        tell(f"{handed}." + f" {to} is not locked, so the copy is not encrypted." * is_exposed)
+        show_record(receiver.space, receiver.space.find(handed.id), as_json)

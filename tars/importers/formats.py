@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tars.dates import with_zone
 from tars.errors import InputError
-from tars.importers import archives, captions, chatgpt, claude, episode, labelled, notes, stamped, transcript
+from tars.importers import archives, captions, chatgpt, claude, episode, labelled, notes, persona, stamped, transcript
 from tars.importers.decoding import decode, is_text
 from tars.importers.drafts import Draft, checked
 from tars.importers.limits import MAX_JSON_MEGABYTES, MAX_TEXT_MEGABYTES, check_size
@@ -40,6 +40,8 @@ def read_file(path: Path, user: str) -> list[Draft] | None:
         opening = file.read(4096)
     if not opening:
         raise InputError("The file is empty.")
+    if persona.opens_an_export(opening):
+        raise InputError("It is a whole persona: import this file by itself.")
     if opening.startswith(b"PK\x03\x04"):
         texts = archives.texts_in(path)
     elif opening.startswith(b"%PDF"):

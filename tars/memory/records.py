@@ -23,6 +23,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 INNER_KINDS: tuple[Kind, ...] = ("feeling", "whisper", "self", "impression")
 ORDINARY_KINDS = tuple(kind for kind in KINDS if kind not in INNER_KINDS)
 
+HANDED_BY = "persona "  # with its name, the source of what another persona handed over
+
 
 def new_id() -> str:
     return secrets.token_hex(8)

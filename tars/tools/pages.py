@@ -7,7 +7,7 @@ import msgspec
 from tars.dates import now
 from tars.memory.entities import Entity
 from tars.memory.intake import mask_secrets
-from tars.memory.records import INNER_KINDS, Episode, Memory, Revision, Turn
+from tars.memory.records import HANDED_BY, INNER_KINDS, Episode, Memory, Revision, Turn
 from tars.memory.rooms import Room
 from tars.memory.scratchpad import Jotting
 from tars.memory.space import Space
@@ -74,6 +74,8 @@ def changes_to(space: Space, memory: Memory) -> list[tuple[Revision, dict[str, A
 def _episode_page(space: Space, episode: Episode, layer: int) -> str:
     people = ", ".join(space.episodes.participants(episode.id))
     head = _heading(episode) + (f"\nWith {people}." if people else "")
+    if episode.source.startswith(HANDED_BY):
+        head += f"\nHanded over by {episode.source.removeprefix(HANDED_BY)}."
     if layer == 2:
         return sections(head, ("Turns", [_spoken(turn) for turn in shown_turns(space.episodes.turns(episode.id))]))
     return sections(

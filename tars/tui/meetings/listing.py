@@ -15,6 +15,7 @@ from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import Confirm
 from tars.tui.meetings.meeting import MeetingPage
 from tars.tui.page import Page, Records
+from tars.tui.personas.handing import hand_over
 from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, lines, literal
 
@@ -29,6 +30,7 @@ class MeetingsPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Open", priority=True, id="meetings.open"),
         Binding("m", "merge", "Merge", tooltip="Join it to the meeting before it", id="meetings.merge"),
+        Binding("h", "hand", "Hand", tooltip="Give another persona a copy", id="meetings.hand"),
         Binding("delete,d", "forget", "Forget", key_display="d", id="meetings.forget"),
     ]
 
@@ -49,7 +51,9 @@ class MeetingsPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "merge":
             return self._earlier is not None
-        return bool(self._list.chosen) if action in ("open", "forget") else super().check_action(action, parameters)
+        if action in ("open", "hand", "forget"):
+            return bool(self._list.chosen)
+        return super().check_action(action, parameters)
 
     @on(OptionList.OptionSelected)
     def action_open(self) -> None:
@@ -64,6 +68,11 @@ class MeetingsPage(Page):
                 merged = await in_thread(lambda: meetings.merge(self.seat.companion(), earlier.id, later.id))
                 self._list.go_to(merged.id)
                 self.flash("Merged")
+
+    @attempt()
+    async def action_hand(self) -> None:
+        if meeting := self._list.chosen:
+            await hand_over(self, self.seat, meeting.id)
 
     @attempt()
     async def action_forget(self) -> None:

@@ -18,6 +18,7 @@ from tars.tui.exporting import copy_notes, export_to_file
 from tars.tui.meetings.notes import Notes
 from tars.tui.meetings.transcript import Transcript
 from tars.tui.page import Page
+from tars.tui.personas.handing import hand_over
 from tars.tui.seat import Seat
 
 LARGER_MODELS = {"small": "1 GB; a few minutes for each quarter of an hour", "large-v3-turbo": "1.6 GB; for a GPU"}
@@ -29,6 +30,7 @@ class MeetingPage(Page):
         Binding("c", "copy", "Copy", tooltip="Copy the notes, ready to send", id="meeting.copy"),
         Binding("p", "play", "Play", tooltip="Play these seconds, or stop", id="meeting.play"),
         Binding("x", "export", "Export to a file", show=False, id="meeting.export"),
+        Binding("h", "hand", "Hand the meeting to another persona", show=False, id="meeting.hand"),
         Binding("t", "retitle", "Change the title", show=False, id="meeting.retitle"),
         Binding("r", "transcribe", "Transcribe again with a larger model", show=False, id="meeting.transcribe"),
     ]
@@ -84,6 +86,10 @@ class MeetingPage(Page):
         about = "The ending chooses the format: .md, .json, .vtt or .srt."
         if path := await self.app.push_screen_wait(AskText("Export to", f"{self._title.replace('/', '-')}.md", about)):
             self.flash(await export_to_file(self, self.seat, self._episode_id, path))
+
+    @attempt()
+    async def action_hand(self) -> None:
+        await hand_over(self, self.seat, self._episode_id)
 
     @attempt()
     async def action_retitle(self) -> None:
