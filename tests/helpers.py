@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from tars.memory.episodes import NewTurn
+from tars.memory.records import Memory, Span, new_id
 
 
 def tell(companion, *messages, when=None):
@@ -16,6 +17,18 @@ def meet(companion, *lines, when="2026-03-10T10:00", title="Meeting"):
     time = datetime.fromisoformat(when)
     turns = [NewTurn(line.partition(": ")[2], line.partition(": ")[0], time=time) for line in lines]
     return _episode(companion, "meeting", turns, time, title)
+
+
+def note(space, turn, words):
+    """A memory of those words of a turn, with no extractor."""
+    span = Span(turn.id, turn.text.index(words), turn.text.index(words) + len(words))
+    said = {"time": turn.time, "date": turn.time.date(), "episode": turn.episode, "evidence": (span,)}
+    return space.memories.put(Memory(id=new_id(), kind="fact", text=words, **said))
+
+
+def purge(space, record):
+    """From the ledger alone."""
+    space.purging.apply(space.purging.plan([record]))
 
 
 def texts(records):
