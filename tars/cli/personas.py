@@ -162,7 +162,8 @@ app.command()(locking.unlock)
 def _settings(context: typer.Context) -> dict[str, Any]:
     """Those that were given as options, with None for an empty one."""
     given = {key: value for key, value in context.params.items() if value not in (None, ())}
-    settings = {key: given[key] or None for key in personas.Persona.__struct_fields__ if key in given and key != "name"}
+    keys = [key for key in personas.Persona.__struct_fields__ if key in given and key != "name"]
+    settings: dict[str, Any] = {key: given[key] or None for key in keys}
     for dial in DIALS:
         if settings.get(dial):
             settings[dial] = personas.read_dial(dial, settings[dial])

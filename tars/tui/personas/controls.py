@@ -66,11 +66,14 @@ class Swatches(Widget, can_focus=True):
         self._colour = colour
 
     def on_mount(self) -> None:
-        self.watch(self._colour, "value", lambda: self.refresh())
+        self.watch(self._colour, "value", self._redraw)
 
     def render(self) -> Content:
         swatches = (literal("[●]" if each == self._colour.value else " ● ", each) for each in COLOURS)
         return Content.assemble(*swatches, literal("  ← → choose" * self.has_focus, MUTED))
+
+    def _redraw(self) -> None:
+        self.refresh()
 
     def action_move(self, by: int) -> None:
         at = COLOURS.index(self._colour.value) + by if self._colour.value in COLOURS else 0

@@ -131,9 +131,11 @@ class PersonaForm(Dialog[str]):
     @on(Button.Pressed, "#cancel")
     @attempt()
     async def action_cancel(self) -> None:
-        is_changed = self._settings() != self._at_first or self._name_input.value
-        if not is_changed or await self.app.push_screen_wait(Confirm("Discard what you typed?", "Discard")):
-            self.dismiss(None)
+        if self._settings() != self._at_first or self._name_input.value:
+            discards = await self.app.push_screen_wait(Confirm("Discard what you typed?", "Discard"))
+            if not discards:
+                return
+        self.dismiss(None)
 
     def on_click(self, event: events.Click) -> None:
         event.prevent_default()  # a stray click beside it must not throw the form away

@@ -130,7 +130,8 @@ class PersonasPage(Page):
         verb = "Reset" if personas.is_built_in(entry.id) else "Delete"
         if entry.is_locked:
             choices = [("No", None), ("Yes, after a plain export", True), ("Yes, and keep nothing", False)]
-            export = await self.app.push_screen_wait(Pick(f"{verb} {entry.id}?", choices, f"{about} {PLAIN_EXPORT}"))
+            asked = Pick[bool | None](f"{verb} {entry.id}?", choices, f"{about} {PLAIN_EXPORT}")
+            export = await self.app.push_screen_wait(asked)
         else:
             about += " An export is written first, which brings it back."
             export = await self.app.push_screen_wait(Confirm(f"{verb} {entry.id}?", verb, about)) or None
@@ -192,8 +193,8 @@ class PersonasPage(Page):
 
 def _entries(home: Home) -> list[Entry]:
     found, problems = personas.read_personas(home)
-    entries = [(each.name, each, "") for each in found] + [(name, None, why) for name, why in problems.items()]
-    return [Entry(*each, is_locked(home, each[0])) for each in entries]
+    broken = [Entry(name, None, problem, is_locked(home, name)) for name, problem in problems.items()]
+    return [*(Entry(each.name, each, "", is_locked(home, each.name)) for each in found), *broken]
 
 
 def _row(entry: Entry) -> Content:
