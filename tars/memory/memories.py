@@ -142,5 +142,9 @@ class Memories:
     def count(self, statuses: Sequence[Status] | None = CURRENT) -> int:
         if statuses is None:
             return int(self._ledger.value("SELECT count(*) FROM memories"))
-        sql = f"SELECT count(*) FROM memories WHERE status IN {LIST} AND (? OR {_UNEXPIRED})"
-        return int(self._ledger.value(sql, as_list(statuses), "superseded" in statuses, now().date().isoformat()))
+        # In two steps, each of which reads an index and no row.
+        count = int(self._ledger.value(f"SELECT count(*) FROM memories WHERE status IN {LIST}", as_list(statuses)))
+        if "active" in statuses and "superseded" not in statuses:
+            sql = "SELECT count(*) FROM memories WHERE status = 'active' AND valid_to <= ?"
+            count -= self._ledger.value(sql, now().date().isoformat())
+        return count

@@ -35,3 +35,8 @@ class Scratchpad:
     def clear(self) -> list[Jotting]:
         with self._ledger.transaction():
             return [self._ledger.put(replace(jotting, status="forgotten")) for jotting in self.read()]
+
+    def put_back(self, cleared: list[Jotting]) -> None:
+        with self._ledger.transaction():
+            for jotting in self._ledger.get_many(Jotting, (each.id for each in cleared)):
+                self._ledger.put(replace(jotting, status="active"))

@@ -1,9 +1,12 @@
 """Looking a memory over: for junk that does not belong in it, and for what has been on its mind."""
 
 import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tars.errors import InputError
 from tars.memory.intake import MASK, mask_secrets
 from tars.memory.records import INNER_KINDS, ORDINARY_KINDS, Memory
 from tars.memory.space import Space
@@ -28,11 +31,34 @@ _SMALL_TALK = re.compile(
 )
 
 
+class Junk(NamedTuple):
+    memory: Memory  # with any secret masked
+    fault: str
+
+    @property
+    def id(self) -> str:
+        return self.memory.id
+
+
+def junk_among(memories: Iterable[Memory]) -> list[Junk]:
+    faults = ((memory, _fault(memory)) for memory in memories if memory.status == "active")
+    return [Junk(replace(memory, text=mask_secrets(memory.text)), fault) for memory, fault in faults if fault]
+
+
+def put_away(space: Space, junk: Junk, *, source: str = SOURCE, batch: str = "") -> Memory:
+    archived = replace(_masked(space, junk), status="archived")
+    return space.history.change(archived, f"archived as {junk.fault}", source=source, batch=batch)
+
+
+def vouch_for(space: Space, junk: Junk, *, source: str) -> Memory:
+    """It stays, with any secret masked, and no audit lists it again."""
+    return space.history.change(replace(_masked(space, junk), edited=True), "vouched for", source=source)
+
+
 def audit(space: Space) -> list[Proposal]:
     """Junk is archived, never deleted. The doubtful pairs are listed, and left for the user to judge."""
-    junk = [(memory, fault) for memory in space.memories.recent() if (fault := _fault(memory))]
     doubts = [Proposal(Finding("review", doubt.id, any_line(space, doubt))) for doubt in space.truth.doubts()]
-    return [_putting_away(space, memory, fault) for memory, fault in junk] + doubts
+    return [_putting_away(space, junk) for junk in junk_among(space.memories.recent())] + doubts
 
 
 def introspect(space: Space) -> list[Proposal]:
@@ -69,11 +95,12 @@ def _fault(memory: Memory) -> str | None:
     return "noise" if len(words) < 40 and _SMALL_TALK.fullmatch(words) else None
 
 
-def _putting_away(space: Space, memory: Memory, fault: str) -> Proposal:
-    clean = replace(memory, text=mask_secrets(memory.text))
-    return Proposal(
-        about(fault, clean, "to be archived"),
-        lambda batch: space.history.change(
-            replace(clean, status="archived"), f"archived as {fault}", source=SOURCE, batch=batch
-        ),
-    )
+def _masked(space: Space, junk: Junk) -> Memory:
+    memory = space.memories.require(junk.id)
+    if memory.status != "active":
+        raise InputError(f"{junk.id} is {memory.status} by now, and needs no verdict any more.")
+    return replace(memory, text=mask_secrets(memory.text))
+
+
+def _putting_away(space: Space, junk: Junk) -> Proposal:
+    return Proposal(about(junk.fault, junk.memory, "to be archived"), lambda batch: put_away(space, junk, batch=batch))

@@ -71,6 +71,11 @@ def changes_to(space: Space, memory: Memory) -> list[tuple[Revision, dict[str, A
     return changes
 
 
+def earlier_values(before: dict[str, Any]) -> list[str]:
+    values = {name: ", ".join(value) if isinstance(value, list) else value for name, value in before.items()}
+    return [f"{name} was {'not set' if each in (None, '') else one_line(str(each))}" for name, each in values.items()]
+
+
 def _episode_page(space: Space, episode: Episode, layer: int) -> str:
     people = ", ".join(space.episodes.participants(episode.id))
     head = _heading(episode) + (f"\nWith {people}." if people else "")
@@ -149,8 +154,7 @@ def _relations(space: Space, end: str) -> tuple[str, list[str]]:
 
 
 def _change(revision: Revision, before: dict[str, Any]) -> str:
-    values = {name: ", ".join(value) if isinstance(value, list) else value for name, value in before.items()}
-    was = [f"{name} was {'not set' if value in (None, '') else one_line(str(value))}" for name, value in values.items()]
+    was = earlier_values(before)
     return "; ".join(
         [f"{revision.time:{MINUTE}} {revision.reason}{f' by {revision.source}' * bool(revision.source)}", *was]
     )

@@ -1,12 +1,18 @@
 """The review list: what TARS suspects, and leaves for the user to settle."""
 
+from typing import Literal, cast
+
 from tars.errors import InputError, NotFoundError
 from tars.memory.closings import Closing
 from tars.memory.records import Doubt, Memory
 from tars.memory.space import Space
+from tars.memory.undoing import Undo, undoably
+from tars.tools.auditing import Junk, put_away, vouch_for
 from tars.tools.specs import Verdict
 
 Entry = Doubt | Closing
+# The user has more answers than the tools offer: that the older of a pair holds, and two on junk.
+Answer = Verdict | Literal["older", "archive", "keep"]
 
 
 def to_review(space: Space) -> list[Entry]:
@@ -33,3 +39,21 @@ def settle(space: Space, entry: Entry, verdict: Verdict, source: str) -> Memory:
     if isinstance(entry, Closing):
         raise InputError(f"{entry.id} proposes to close an action: answer accept or dismiss.")
     raise InputError(f"{entry.id} is a pair of memories: answer replace, both or same.")
+
+
+def answer(space: Space, entry: Entry | Junk, given: Answer, source: str) -> Undo:
+    """Settle an entry, in a way that can be taken back."""
+
+    def change() -> None:
+        if isinstance(entry, Junk):
+            (put_away if given == "archive" else vouch_for)(space, entry, source=source)
+        elif isinstance(entry, Doubt) and given == "older":
+            settle(space, entry, "both", source)
+            space.life.invalidate(entry.newer, entry.older, source=source)
+        else:
+            settle(space, entry, cast(Verdict, given), source)
+
+    if isinstance(entry, Junk):
+        return undoably(space, [entry.id], change, source=source)
+    ids = [entry.older, entry.newer] if isinstance(entry, Doubt) else [entry.action]
+    return undoably(space, ids, change, source=source, also=[entry])

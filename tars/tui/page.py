@@ -1,6 +1,6 @@
 """What the full-window screens over the desk share: a frame, a list of records, and staying up to date."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, TypeVar
 
 from textual import on
@@ -8,11 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
+from textual.message import Message
 from textual.screen import ModalScreen
-from textual.widgets import Footer, OptionList
+from textual.widgets import Footer, OptionList, Static
 
+from tars.errors import InputError
 from tars.tools.specs import Forget, Revise
 from tars.tui.background import attempt, in_thread
+from tars.tui.dialogs import AskText
 from tars.tui.messages import Written
 from tars.tui.seat import Seat
 from tars.tui.theme import literal
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from tars.tools.toolbox import Toolbox
 
 SOURCE = "tui"
+ROWS_AHEAD = 20
 
 
 class Identified(Protocol):
@@ -34,6 +38,9 @@ R = TypeVar("R", bound=Identified)
 
 class Records(OptionList, Generic[R]):
     """A list whose highlight stays on its record, so that a write from elsewhere cannot move another under a key."""
+
+    class NearEnd(Message):
+        """The last rows are coming into view: a list that is loaded in pages needs its next."""
 
     def __init__(self, row: Callable[[R], Content], title: str, *, id: str | None = None, wrap: bool = True) -> None:
         super().__init__(id=id, classes="pane" if wrap else "pane lines")
@@ -48,6 +55,10 @@ class Records(OptionList, Generic[R]):
     def show(self, records: Sequence[R], *, from_top: bool = False) -> None:
         if list(records) == self.records and not from_top:
             return
+        if self.records and list(records[: len(self.records)]) == self.records and not from_top:
+            added, self.records = records[len(self.records) :], list(records)
+            self.add_options(map(self._row, added))
+            return
         at, chosen, scrolled = 0 if from_top else self.highlighted or 0, self.chosen, self.scroll_y
         self.records = list(records)
         self.set_options(map(self._row, records))
@@ -61,6 +72,42 @@ class Records(OptionList, Generic[R]):
         if at is not None:
             self.highlighted = at
         return at is not None
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if new_value > old_value and self.max_scroll_y - new_value < ROWS_AHEAD:
+            self.post_message(self.NearEnd())
+
+
+class Chip(Static):
+    """A word to click, which runs one of its page's actions. It is lit while what it stands for is on."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = """
+    Chip {
+        width: auto;
+        max-width: 32;
+        height: 1;
+        padding: 0 1;
+        color: $foreground 60%;
+        text-wrap: nowrap;
+        text-overflow: ellipsis;
+        &:hover { background: $panel; color: $foreground; }
+        &.-on { background: $primary 20%; color: $text-primary; text-style: bold; }
+    }
+    """
+
+    def __init__(self, label: str, action: str) -> None:
+        super().__init__(literal(label))
+        self._action = action
+
+    def show(self, label: str, *, is_on: bool) -> None:
+        if self.content != literal(label):
+            self.update(literal(label))
+        self.set_class(is_on, "-on")
+
+    async def on_click(self) -> None:
+        await self.screen.run_action(self._action)
 
 
 class Page(ModalScreen[None]):
@@ -141,6 +188,17 @@ class Page(ModalScreen[None]):
         self._undoable.append(undo)
         self.flash(f"{done} · Ctrl+Z undoes it")
         self.refresh_bindings()
+
+    async def ask_and_save(
+        self, title: str, save: Callable[[str], Awaitable[None]], text: str = "", about: str = ""
+    ) -> None:
+        """An answer that is refused comes back with the reason, so that nothing typed is lost."""
+        while answer := await self.app.push_screen_wait(AskText(title, text, about)):
+            try:
+                await save(answer)
+                break
+            except InputError as error:
+                text, about = answer, str(error)
 
     async def revise(self, call: Revise) -> None:
         await in_thread(lambda: self.tools.revise(call))

@@ -1,168 +1,286 @@
-"""The memory list: search as you type, see the evidence, forget and restore."""
+"""The browser: search as you type, filters and the `tars://` tree, beside the chosen record in full."""
 
 import asyncio
 from typing import ClassVar
 
-from textual import on, work
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical, VerticalScroll
+from textual.containers import Container, Horizontal, HorizontalGroup, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
-from textual.widgets import Footer, Input, OptionList, Static
+from textual.widgets import Input, OptionList, Static, Tree
 
-from tars.errors import TarsError
-from tars.memory.records import Memory
-from tars.text import one_line
-from tars.tui.background import in_thread
-from tars.tui.memory.reading import MOST_LISTED, describe, find
+from tars.memory.records import KINDS, Episode
+from tars.memory.sifting import Sieve
+from tars.tools.looking import Found, look, names_a_record, related_to, sieve_at
+from tars.tools.paths import Path, is_path, parse_path
+from tars.tools.specs import Forget
+from tars.tui.background import attempt, in_thread
+from tars.tui.memory.details import LAYERS, describe
+from tars.tui.memory.editing import Editing
+from tars.tui.memory.filters import Filters, ask_filter, is_filtered
+from tars.tui.memory.rows import row
+from tars.tui.memory.tree import PathTree
+from tars.tui.page import SOURCE, Chip, Records
 from tars.tui.seat import Seat
-from tars.tui.theme import MUTED, kind_label, literal
+from tars.tui.theme import MUTED, literal
 
-SECONDS_BETWEEN_KEYS = 0.08
+PAGE = 100
+LONGEST_SEARCH = 300
+SECONDS_BETWEEN_KEYS = 0.04
+SECONDS_BEFORE_RECALL = 0.3
+# The folders that have a page of their own, with the action that opens it.
+ELSEWHERE = {"reminders": "agenda", "review": "review", "scratchpad": "inner", "notes": "inner"}
 
 
-class MemoryScreen(ModalScreen[None]):
-    CSS = """
+class MemoryScreen(Editing):
+    DEFAULT_CSS = """
     MemoryScreen {
-        background: $background 0%;
-        .dialog { margin-top: 1; background: $background; }
-        Input, Input:focus { background: $panel; padding: 0 1; margin-bottom: 1; }
-        OptionList { height: 1fr; max-height: 100%; text-wrap: nowrap; }
-        OptionList > .option-list--option { padding: 0 1; }
-        OptionList > .option-list--option-highlighted { background: $panel; }
-        #detail { padding: 0 1; }
-        &.-narrow #detail { height: 8; border-top: solid $foreground 15%; }
-        &.-wide .dialog > Container { layout: horizontal; }
-        &.-wide OptionList { width: 3fr; }
-        &.-wide #detail { width: 2fr; padding: 0 2; border-left: solid $foreground 15%; }
-        &.-empty OptionList { display: none; }
-        &.-empty #detail { border: none; padding: 0 1; }
+        Input, Input:focus { background: $panel; padding: 0 1; }
+        #detail > Static { padding: 0 1; }
+        #layers { dock: top; background: $background; }
+        .pane#paths { width: 26; margin-right: 1; overflow-x: hidden; scrollbar-size-vertical: 1; }
+        &.-wide Filters { margin-bottom: 1; }
+        &.-wide #found { width: 3fr; }
+        &.-wide #detail { width: 2fr; }
+        &.-empty #found { display: none; }
     }
     """
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", show=False, id="memory.up"),
-        Binding("down", "move(1)", show=False, id="memory.down"),
-        Binding("pageup", "move(-10)", show=False, id="memory.page-up"),
-        Binding("pagedown", "move(10)", show=False, id="memory.page-down"),
-        Binding("ctrl+f", "forget", "Forget", priority=True, id="memory.forget"),
-        Binding("ctrl+r", "restore", "Restore", id="memory.restore"),
-        Binding("ctrl+z", "undo", "Undo", id="memory.undo"),
-        Binding("f3", "switch", "Kept/forgotten", id="memory.switch"),
-        Binding("escape,f2", "dismiss", "Close", id="memory.close"),
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "move(-10)", show=False),
+        Binding("pagedown", "move(10)", show=False),
+        Binding("slash", "search", "Search", key_display="/", show=False, id="memory.search"),
+        Binding("a,ctrl+n", "add", "Add", tooltip="Add a memory", id="memory.add"),
+        Binding("f,f4", "filter", "Filter", tooltip="By type, kind, status, date, tag or scope", id="memory.filter"),
+        Binding("ctrl+t", "tree", "Go to the tars:// tree, or hide it", show=False, id="memory.tree"),
+        Binding("f3", "switch", "List what is forgotten, or what is kept", show=False, id="memory.switch"),
+        *(
+            Binding(str(at), f"layer({at})", f"An episode's {name.lower()}", show=False, id=f"memory.layer-{at}")
+            for at, name in enumerate(LAYERS)
+        ),
+        Binding("f2", "dismiss", show=False),
     ]
 
-    def __init__(self, seat: Seat, words: str = "") -> None:
-        super().__init__()
-        self._seat = seat
-        self._memories: list[Memory] = []
-        self._undoable: list[str] = []
-        self._shows_forgotten = False
-        self._input = Input(words, "Search by word or meaning", select_on_focus=False, compact=True)
-        self._list = OptionList(compact=True)
-        self._list.can_focus = False
-        self._detail = Static()
+    def __init__(self, seat: Seat, place: str = "") -> None:
+        """`place` is some words to search for, a record's id, or a tars:// path."""
+        super().__init__(seat)
+        self._place = place
+        self._sieve = Sieve("" if is_path(place) else place[:LONGEST_SEARCH])
+        self._shown: Sieve | None = None  # what the list is the answer to
+        self._limit = PAGE
+        self._related: list[str] | None = None  # what recall found for the sieve, once it has
+        self._wanted = ""  # the id to go to after the next load
+        self._layer = 1
+        self._input = _Search(self._sieve.words)
+        self._filters = Filters()
+        self._tree = PathTree(self)
+        self._list = _List(lambda found: row(found, self._sieve.words), "Newest first", id="found", wrap=False)
+        self._layers = [Chip(f"{at} {name}", f"layer({at})") for at, name in enumerate(LAYERS)]
+        self._text = Static()
+        self._detail = VerticalScroll(HorizontalGroup(*self._layers, id="layers"), self._text, id="detail")
 
     @property
-    def _chosen(self) -> Memory | None:
-        return None if self._list.highlighted is None else self._memories[self._list.highlighted]
+    def chosen(self) -> Found | None:
+        return self._list.chosen
 
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield self._input
-            yield Container(self._list, VerticalScroll(self._detail, id="detail", can_focus=False))
-        yield Footer(compact=True, show_command_palette=False)
+    def body(self) -> ComposeResult:
+        self._tree.display = self._is_wide
+        self._detail.add_class("pane")
+        yield from (self._input, self._filters)
+        yield Horizontal(self._tree, Container(self._list, self._detail, classes="panes"))
 
     def on_mount(self) -> None:
-        self.search()
+        self.query_one("#layers").display = False
+        if is_path(self._place):
+            self._go(parse_path(self._place))
+
+    async def load(self) -> None:
+        if self._shown and self._shown.words != self._sieve.words:
+            await asyncio.sleep(SECONDS_BETWEEN_KEYS)
+        await self._show_found()
+        if self._related is None and self._sieve.words.strip():
+            await asyncio.sleep(SECONDS_BEFORE_RECALL)
+            sieve = self._sieve
+            self._related = await in_thread(lambda: related_to(self.seat.companion().recall, sieve))
+            await self._show_found()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("forget", "restore"):
-            return bool(self._memories) and self._shows_forgotten == (action == "restore")
-        return action != "undo" or bool(self._undoable)
+        if action == "layer":
+            return bool(self.chosen and isinstance(self.chosen.record, Episode))
+        if action == "enter":
+            return self._input.has_focus and bool(self.chosen or is_path(self._input.value))
+        if action == "open":
+            return bool(self._episode_id)
+        return super().check_action(action, parameters)
 
     def action_move(self, step: int) -> None:
-        if self._memories:
-            self._list.highlighted = min(max((self._list.highlighted or 0) + step, 0), len(self._memories) - 1)
+        if self._list.records:
+            self._list.highlighted = (self._list.highlighted or 0) + step
+
+    def action_search(self) -> None:
+        self._input.focus()
+
+    def action_enter(self) -> None:
+        if is_path(self._input.value):
+            self._go(parse_path(self._input.value))
+        else:
+            self._list.focus()
+
+    def action_layer(self, layer: int) -> None:
+        self._layer = layer
+        self._describe()
 
     def action_switch(self) -> None:
-        self._shows_forgotten = not self._shows_forgotten
-        self.search(from_top=True)
+        self._sift(self._sieve._replace(status=None if self._sieve.status == "forgotten" else "forgotten"))
 
-    def action_forget(self) -> None:
-        if memory := self._chosen:
-            self._undoable.append(memory.id)
-            self._change(memory.id, forget=True)
+    def action_tree(self) -> None:
+        self._tree.display = not self._tree.has_focus
+        (self._tree if self._tree.display else self._input).focus()
 
-    def action_restore(self) -> None:
-        if memory := self._chosen:
-            self._change(memory.id, forget=False)
+    @attempt()
+    async def action_filter(self, field: str = "") -> None:
+        changes = await ask_filter(self, self._sieve, field)
+        self._sift(self._sieve._replace(**changes))
 
-    def action_undo(self) -> None:
-        self._change(self._undoable.pop(), forget=False)
+    @attempt()
+    async def action_add(self) -> None:
+        """With the kind, tag and scope that the list is filtered by."""
+        sieve = self._sieve
+        kind, tags = sieve.kind if sieve.kind in KINDS else "fact", [sieve.tag or ""]
 
-    def on_written(self) -> None:
-        self.search()
+        async def save(text: str) -> None:
+            memory = await in_thread(
+                lambda: self.space.memories.remember(text, kind=kind, tags=tags, scope=sieve.scope or "", source=SOURCE)
+            )
+            self.offer_undo("Added", lambda: self.tools.forget(Forget(memory.id)))
+            self._wanted = memory.id
+            self._sift(Sieve(kind=sieve.kind and kind, tag=sieve.tag, scope=sieve.scope))
+
+        await self.ask_and_save(f"Add a memory ({kind})", save, about="One sentence that stands alone.")
+
+    @attempt()
+    async def action_open(self) -> None:
+        """A meeting in its own page; any other episode, or another persona's, as a list of its notes and turns."""
+        from tars.tui.meetings.meeting import MeetingPage
+
+        if (found := self.chosen) and (id := self._episode_id):
+            episode = await in_thread(found.space.episodes.require, id)
+            if episode.kind == "meeting" and found.is_own:
+                self.app.push_screen(MeetingPage(self.seat, id))
+            elif self._sieve.words != id:
+                self.app.push_screen(MemoryScreen(self.seat, id))
+
+    @property
+    def _episode_id(self) -> str | None:
+        if not self.chosen or (record := self.chosen.record).status == "forgotten":
+            return None
+        return record.id if isinstance(record, Episode) else record.episode
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.app.screen_stack[0].has_class("-wide")
 
     @on(Input.Changed)
     def _typed(self) -> None:
-        self.search(from_top=True)
+        if self._input.value != self._sieve.words:
+            self._sift(self._sieve._replace(words=self._input.value))
 
-    @work(exclusive=True, group="search")
-    async def search(self, *, from_top: bool = False) -> None:
-        await asyncio.sleep(SECONDS_BETWEEN_KEYS)
-        try:
-            found = await in_thread(find, self._seat, self._input.value, forgotten=self._shows_forgotten)
-        except TarsError as error:
-            self.notify(str(error), severity="error")
+    @on(Tree.NodeSelected)
+    def _walked(self, event: Tree.NodeSelected[object]) -> None:
+        if isinstance(event.node.data, Path):
+            self._go(event.node.data)
+
+    @on(Records.NearEnd)
+    def _load_more(self) -> None:
+        if len(self._list.records) == self._limit:
+            self._limit += PAGE
+            self.reload()
+
+    @attempt()
+    async def _go(self, path: Path) -> None:
+        if path.folder in ELSEWHERE:
+            await self.app.run_action(f"do('{ELSEWHERE[path.folder]}')", self.app.screen_stack[0])
             return
-        # A write from elsewhere must not move the highlight onto another memory just as a key forgets it.
-        ids, chosen = [each.id for each in found], self._chosen
-        at = 0 if from_top or not chosen else ids.index(chosen.id) if chosen.id in ids else self._list.highlighted
-        self._memories = found
-        self._list.set_options(map(_row, found))
-        self._list.highlighted = min(at or 0, len(found) - 1) if found else None
-        count = f"{len(found)}{'+' * (len(found) == MOST_LISTED)}"
-        state = "forgotten" if self._shows_forgotten else "memory"
-        self.query_one(".dialog").border_title = literal(f"{self._seat.persona.title} · {state} · {count}")
+        self._sift(await in_thread(lambda: sieve_at(self.space, path)))
+        if self._tree.has_focus and not self._is_wide:
+            self.action_tree()
+
+    def _sift(self, sieve: Sieve) -> None:
+        if sieve != self._sieve:
+            self._sieve, self._limit, self._related = sieve, PAGE, None
+            self._input.value = sieve.words
+            self._filters.show(sieve)
+        self.reload()
+
+    async def _show_found(self) -> None:
+        sieve, limit, related = self._sieve, self._limit, self._related or ()
+        found = await in_thread(lambda: look(self.seat.companion().recall.spaces(), sieve, limit, related))
+        is_new, self._shown = sieve != self._shown, sieve
+        self._list.show(found, from_top=is_new)
+        self._list.go_to(self._wanted)
+        self._wanted = ""
+        self.set_heading("memory", f"{len(found):,}{'+' * (len(found) == limit)}")
+        self._list.border_title = " Newest first" + ", then ≈ by meaning" * any(each.is_related for each in found) + " "
+        if not found and self._list.has_focus:
+            self._input.focus()
         self.set_class(not found, "-empty")
-        self.refresh_bindings()
-        self._show_detail()
+        if found and self._place and names_a_record(self._place) and (sieve.words or is_filtered(sieve)):
+            self._place = ""
+            self._list.focus()
+        self._describe()
 
     @on(OptionList.OptionHighlighted)
-    def _highlighted(self) -> None:
+    def _describe(self) -> None:
+        self.workers.cancel_group(self, "detail")
         self._show_detail()
+        self.refresh_bindings()
 
-    @work(exclusive=True, group="detail")
+    @attempt(group="detail")
     async def _show_detail(self) -> None:
-        try:
-            self._detail.update(await in_thread(describe, self._seat, self._chosen) if self._chosen else self._empty())
-        except TarsError as error:
-            self._detail.update(literal(str(error), "$text-error"))
+        found = self.chosen
+        text = await in_thread(describe, found, self._layer) if found else self._nothing()
+        if text != self._text.content:
+            self._detail.scroll_home(animate=False)
+        self._text.update(text)
+        self.query_one("#layers").display = self.check_action("layer", ())
+        for at, chip in enumerate(self._layers):
+            chip.set_class(at == self._layer, "-on")
 
-    @work
-    async def _change(self, memory_id: str, *, forget: bool) -> None:
-        def change() -> None:
-            space = self._seat.companion().space
-            (space.forgetting.forget if forget else space.forgetting.restore)(space.memories.require(memory_id))
-
-        try:
-            await in_thread(change)
-        except TarsError as error:
-            self.notify(str(error), severity="error")
+    def _nothing(self) -> Content:
+        sieve = self._sieve
+        if is_path(sieve.words):
+            text = "Enter goes to this path."
+        elif sieve == Sieve(status="forgotten"):
+            text = "Nothing is forgotten. F3 goes back to what is kept."
+        elif sieve.words.strip() and self._related is None:
+            text = "Nothing holds those words. Searching by meaning…"
+        elif is_filtered(sieve):
+            text = "Nothing matches with these filters. F4 changes them, and Ctrl+N adds a memory."
+        elif sieve.words.strip():
+            text = "Nothing matches that. Ctrl+N adds a memory, and F3 searches what is forgotten."
         else:
-            self.query_one(".dialog").border_subtitle = "Forgotten: Ctrl+Z brings it back" if forget else "Restored"
-
-    def _empty(self) -> Content:
-        if self._input.value.strip():
-            return literal("No memory matches that.", MUTED)
-        if self._shows_forgotten:
-            return literal("Nothing is forgotten. F3 goes back to what is kept.", MUTED)
-        return literal("Nothing is noted yet. Tell me something in the chat, or /listen to a meeting.", MUTED)
+            text = "Nothing is noted yet. Ctrl+N adds a memory; so does a chat, or /listen in a meeting."
+        return literal(text, MUTED)
 
 
-def _row(memory: Memory) -> Content:
-    status = "" if memory.status in ("active", "forgotten") else f"{memory.status} · "
-    text = literal(status + one_line(memory.text[:300]), "" if memory.status == "active" else MUTED)
-    return kind_label(memory.kind, width=11) + text
+class _Search(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.enter", "To the list", tooltip="Go to the list, to edit", id="memory.list")
+    ]
+
+    def __init__(self, words: str) -> None:
+        hint = "Search by word or meaning, or give an id or a tars:// path"
+        super().__init__(words, hint, max_length=LONGEST_SEARCH, select_on_focus=False, compact=True)
+
+
+class _List(Records[Found]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.open", "Open", tooltip="Open its meeting or chat", id="memory.open")
+    ]
+
+    async def on_click(self, event: events.Click) -> None:
+        if event.chain == 2:
+            await self.screen.run_action("open")
