@@ -98,7 +98,7 @@ def _import_file(tars: Tars, space: Space, path: Path, dry_run: bool) -> list[tu
         episode, turns = import_recording(
             space,
             path,
-            tars.transcriber,
+            tars.transcriber_for_files,
             tars.reporter,
             dry_run=dry_run,
             vocabulary=vocabulary_of(space, tars.config),

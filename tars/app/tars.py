@@ -76,7 +76,7 @@ class Tars:
         """Read the settings and the personas' files again. A new embedder or port waits for the next start."""
         before, self.config = self.config, load_config(self.home)
         if self.config.speech != before.speech:
-            for name in ("transcriber", "voice_model"):
+            for name in ("transcriber", "transcriber_for_files", "voice_model"):
                 vars(self).pop(name, None)
         if "shelf" in vars(self):
             self.shelf.configure(self.config)
@@ -116,6 +116,12 @@ class Tars:
         from tars.speech.transcriber import lazy_transcriber
 
         return lazy_transcriber(self.config.speech, self.store, self.reporter)
+
+    @cached_property
+    def transcriber_for_files(self) -> "Lazy[Transcriber]":
+        from tars.speech.transcriber import lazy_transcriber
+
+        return lazy_transcriber(self.config.speech, self.store, self.reporter, is_wide=True)
 
     @cached_property
     def voice_model(self) -> "Lazy[VoiceModel]":

@@ -1,13 +1,14 @@
 """One stream of sound in, timed text out."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from tars.audio.samples import Samples
 from tars.speech.detection import Utterance, VoiceDetector
 from tars.speech.packing import packs
-from tars.speech.transcriber import Transcriber, Transcript
+from tars.speech.transcriber import Transcriber
 from tars.speech.vocabulary import NO_VOCABULARY, Vocabulary
 
 UNKNOWN_SPEAKER = "Speaker"
@@ -54,7 +55,16 @@ class Dictation:
 
     def read(self, blocks: Iterable[Samples]) -> Iterator[Phrase]:
         """All the rest of the stream, at the least cost: utterances wait until they fill a window."""
-        return self._phrases(_ahead(self._packs(self._detector.read(blocks))))
+        lanes = self._transcriber.engine.lanes
+        waiting: deque[Future[tuple[list[Phrase], str]]] = deque()
+        # While Whisper reads a window in each lane, this thread finds the speech and the voices of the next.
+        with ThreadPoolExecutor(lanes) as pool:
+            for pack in self._packs(self._detector.read(blocks)):
+                waiting.append(pool.submit(self._transcribe, pack, self._language))
+                if len(waiting) > lanes:
+                    yield from self._take(*waiting.popleft().result())
+            for last in waiting:
+                yield from self._take(*last.result())
 
     def preview(self) -> str:
         """Rough words for the utterance under way, or none."""
@@ -66,25 +76,21 @@ class Dictation:
 
     def _phrases(self, packed: Iterable[list[Utterance]]) -> Iterator[Phrase]:
         for pack in packed:
-            for utterance, shared in zip(pack, self._together(pack), strict=True):
-                text, language = shared or self._alone(utterance)
-                if text:
-                    self._language = language
-                    yield Phrase(text, round(utterance.start, 3), round(utterance.end, 3), utterance.speaker)
+            yield from self._take(*self._transcribe(pack, self._language))
 
-    def _together(self, pack: list[Utterance]) -> list[Transcript | None]:
-        if len(pack) == 1:
-            return [None]
-        return self._transcriber.transcribe_together([each.samples for each in pack], self._language, self._vocabulary)
+    def _take(self, phrases: list[Phrase], language: str) -> list[Phrase]:
+        self._language = language or self._language
+        return phrases
 
-    def _alone(self, utterance: Utterance) -> Transcript:
-        return self._transcriber.transcribe(utterance.samples, self._language, self._vocabulary)
-
-
-def _ahead(packed: Iterator[list[Utterance]]) -> Iterator[list[Utterance]]:
-    """Whisper makes poor use of a second core, so the next pack's voices are found while it reads this one."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, packed, None)
-        while pack := coming.result():
-            coming = pool.submit(next, packed, None)
-            yield pack
+    def _transcribe(self, pack: list[Utterance], language: str) -> tuple[list[Phrase], str]:
+        """With the language of the talk after it. Any thread may call."""
+        transcriber, sounds = self._transcriber, [each.samples for each in pack]
+        together = transcriber.transcribe_together(sounds, language, self._vocabulary) if len(pack) > 1 else [None]
+        phrases = []
+        for utterance, shared in zip(pack, together, strict=True):
+            transcript = shared or transcriber.transcribe(utterance.samples, language, self._vocabulary)
+            if transcript.text:
+                language = transcript.language
+                start, end = round(utterance.start, 3), round(utterance.end, 3)
+                phrases.append(Phrase(transcript.text, start, end, utterance.speaker))
+        return phrases, language

@@ -17,8 +17,16 @@ OR_CHOOSE_CPU = 'or set speech.device to "cpu"'
 
 
 class Engine:
-    def __init__(self, folder_for: Callable[[str], Path], reporter: Reporter, *, try_gpu: bool) -> None:
-        """`folder_for` gives the model for "cuda" or "cpu". It may download, so it is asked as late as can be."""
+    def __init__(
+        self, folder_for: Callable[[str], Path], reporter: Reporter, *, try_gpu: bool, is_wide: bool = False
+    ) -> None:
+        """`folder_for` gives the model for "cuda" or "cpu". It may download, so it is asked as late as can be.
+
+        Whisper makes poor use of a second core. So a wide engine gives each core a window of its own, which gets
+        through a recording sooner, though each window takes a little longer.
+        """
+        cores = min(hardware.usable_cores(), MOST_THREADS)
+        self.lanes, self._threads = (cores, 1) if is_wide else (1, cores)
         self._folder_for = folder_for
         self._reporter = reporter
         self._lock = threading.Lock()
@@ -61,9 +69,14 @@ class Engine:
 
         folder = self._folder_for(self.device)
         precision = "int8" if self.device == "cpu" else "auto"  # cards differ in what they support
-        threads = min(hardware.usable_cores(), MOST_THREADS)
         try:
-            return WhisperModel(str(folder), device=self.device, compute_type=precision, cpu_threads=threads)
+            return WhisperModel(
+                str(folder),
+                device=self.device,
+                compute_type=precision,
+                cpu_threads=self._threads,
+                num_workers=self.lanes,
+            )
         except Exception as error:  # the native loaders raise all sorts for a damaged file
             if self.device == "cpu":
                 raise ModelError(f"The speech model in {folder} would not load ({error}): get it again.") from error

@@ -145,12 +145,14 @@ def _written(whisper: Any, text: str, language: Language, vocabulary: Vocabulary
     return vocabulary.respell(text.replace("\ufffd", "").strip(), language.code, whisper.hf_tokenizer)
 
 
-def lazy_transcriber(config: SpeechConfig, store: ModelStore, reporter: Reporter) -> Lazy[Transcriber]:
+def lazy_transcriber(
+    config: SpeechConfig, store: ModelStore, reporter: Reporter, *, is_wide: bool = False
+) -> Lazy[Transcriber]:
     """It warns of no missing model itself: each caller says what becomes of its audio when there is none."""
 
     def load() -> Transcriber:
-        engine = Engine(partial(_fetch, config.model, store, reporter), reporter, try_gpu=config.device == "auto")
-        return Transcriber(engine, config.language)
+        fetch = partial(_fetch, config.model, store, reporter)
+        return Transcriber(Engine(fetch, reporter, try_gpu=config.device == "auto", is_wide=is_wide), config.language)
 
     return Lazy(load, reporter, without="")
 
