@@ -67,7 +67,7 @@ class ChooseModel(Form[str]):
     def __init__(self, title: str, tars: Tars, offer: Offer) -> None:
         self._tars, self._offer = tars, offer
         self._search = Field("Model", placeholder="type to search, or give a name that is not listed")
-        self._list = OptionList(compact=True)
+        self._list = OptionList(compact=True, classes="steered")
         self._list.can_focus = False
         self._matches: list[str] = []
         service = offer.connection.service

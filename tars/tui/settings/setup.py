@@ -62,7 +62,7 @@ class SetupScreen(ModalScreen[None]):
         self.app.screen_stack[0].query(ModelOffer).set(display=False)
         if (news := await self._choose_model()) is not None and await self._ask_name(news):
             await self.app.push_screen_wait(CheckMicrophone(self._seat))
-            self.notify(f"All set. {ACTIONS['settings'].key_name} has the other settings, and /demo shows a meeting.")
+            self.notify(f"All set. {ACTIONS['settings'].key_name} has the other settings.")
         self.dismiss()
 
     async def _choose_model(self) -> str | None:

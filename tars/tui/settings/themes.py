@@ -37,4 +37,4 @@ class ThemePicker(Pick[str]):
 
 def _row(theme: Theme) -> Content:
     about = ABOUT.get(theme.name, "" if theme.dark else "light")
-    return literal(f"{theme.name:10} ") + literal(about, MUTED)
+    return literal(f"{theme.name:{10 if theme.name in ABOUT else 21}} ") + literal(about, MUTED)
