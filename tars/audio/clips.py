@@ -74,10 +74,14 @@ def erase_purged_audio(space: Space, origin: str) -> None:
     path = path_of(space, origin)
     for unfinished in path.parent.glob(f"{origin}.*.part"):
         unfinished.unlink(missing_ok=True)
-    if path.exists() and any(_stretch(turn) and not purged_veils(turn) for turn in space.episodes.originals(origin)):
+    purged, turns = purged_stretches(space, origin), space.episodes.originals(origin)
+    if not path.exists() or not (purged or space.tombstones.has(origin)):
+        return
+    if any(_stretch(turn) and not purged_veils(turn) for turn in turns):
         with suppress(AudioError):  # in one that cannot be read, nothing can be silenced
-            return keep_audio(space, origin, _without(purged_stretches(space, origin), all_audio(space, origin)))
-    return path.unlink(missing_ok=True)
+            keep_audio(space, origin, _without(purged, all_audio(space, origin)))
+            return
+    path.unlink()
 
 
 def write_wav(path: Path, blocks: Iterable[Samples]) -> None:

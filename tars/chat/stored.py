@@ -91,6 +91,9 @@ class StoredLog(ChatLog):
                 self._space.forgetting.forget(replaced)
             self._space.episodes.append(question.episode, [reply])
             self._space.strength.renew(reply.cites)
+        if any("/" in cite for cite in reply.cites):  # another persona may have purged those while it was written
+            for lender in self._recall.spaces()[1:]:
+                self._space.purging.honour(lender)
 
     def _warm_episode(self) -> Episode | None:
         times = [turn.time for turn in self.turns(1)]

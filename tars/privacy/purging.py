@@ -17,7 +17,7 @@ def sweep(space: Space, index: Index, sweep_spool: Callable[[Space, str], None])
     with FileLock(space.folder / "purge.lock"):
         if not (unswept := space.purging.unswept()):
             return
-        space.ledger.rows("VACUUM")  # `secure_delete` misses the copies that moving rows between pages leaves
+        space.ledger.rows("VACUUM")  # `secure_delete` may miss a copy left by moving a row between pages
         _replace_backups(space)
         index.sweep()
         for origin in _recordings(space, list(unswept.values())):
