@@ -4,6 +4,16 @@ import json
 import threading
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+BREAK = object()  # as a fragment, it ends the stream before its time
+
+
+class Call(NamedTuple):
+    """A fragment that calls a tool."""
+
+    name: str
+    arguments: dict | str  # a text is sent as it is
 
 
 class Provider:
@@ -15,13 +25,21 @@ class Provider:
         self.status = 200
         self.key = None
         self.takes_schemas = True
+        self.takes_tools = True
+        self.window = None  # the most bytes that a request may have
+        self.finish_reason = "stop"
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.provider = self
         self.address = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
-    def settings(self, extra=""):
-        return f'[llm]\nmodel = "openai/test"\napi_base = "{self.address}/v1"\napi_key = "test-key"\n{extra}\n'
+    def script(self, *replies):
+        """Give these replies to the next chat requests, and the last one from then on."""
+        left = list(replies)
+        self.reply = lambda _: left.pop(0) if len(left) > 1 else left[0]
+
+    def settings(self, extra="", model="openai/test"):
+        return f'[llm]\nmodel = "{model}"\napi_base = "{self.address}/v1"\napi_key = "test-key"\n{extra}\n'
 
     @property
     def chats(self):
@@ -32,7 +50,7 @@ class Provider:
         return [request for request in self.requests if "messages" in request and not request.get("stream")]
 
     def last_prompt(self):
-        return "\n".join(message["content"] for message in self.chats[-1]["messages"])
+        return "\n".join(message.get("content") or "" for message in self.chats[-1]["messages"])
 
     def close(self):
         self._server.shutdown()
@@ -65,12 +83,16 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send({"error": {"message": "Scripted failure"}}, provider.status)
         if "response_format" in request and not provider.takes_schemas:
             return self._send({"error": {"message": "response_format is not supported"}}, 400)
+        if "tools" in request and not provider.takes_tools:
+            return self._send({"error": {"message": "tools param requires --jinja flag"}}, 500)
+        if provider.window and int(self.headers["Content-Length"]) > provider.window:
+            return self._send({"error": {"message": "the request exceeds the available context size"}}, 400)
         if self.path.endswith("/embeddings"):
             data = [{"index": at, "embedding": _bag_of_words(text)} for at, text in enumerate(request["input"])]
             return self._send({"object": "list", "model": "test", "data": data, "usage": {"prompt_tokens": 1}})
         answer = provider.reply if request.get("stream") else provider.background
         answer = answer(request) if callable(answer) else answer
-        fragments = [answer] if isinstance(answer, str) else answer
+        fragments = [answer] if isinstance(answer, str | Call) else answer
         if self.path == "/api/chat":
             return self._ollama(fragments, request.get("stream"))
         return self._openai(fragments, request.get("stream"))
@@ -80,21 +102,30 @@ class _Handler(BaseHTTPRequestHandler):
             message = {"role": "assistant", "content": "".join(fragments)}
             return self._send({"id": "1", "choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
         self._begin(200, "text/event-stream")
-        for fragment in fragments:
-            self._write(
-                f"data: {json.dumps({'id': '1', 'choices': [{'index': 0, 'delta': {'content': fragment}}]})}\n\n"
-            )
-        end = {"id": "1", "choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}
-        return self._write(f"data: {json.dumps(end)}\n\ndata: [DONE]\n\n")
+        for at, fragment in enumerate(fragments):
+            if fragment is BREAK:
+                return None
+            for delta in _call_in_pieces(at, fragment) if isinstance(fragment, Call) else [{"content": fragment}]:
+                self._event(choices=[{"index": 0, "delta": delta}])
+        self._event(choices=[{"index": 0, "delta": {}, "finish_reason": self.server.provider.finish_reason}])
+        self._event(choices=[], usage={"prompt_tokens": 1000, "completion_tokens": 10, "total_tokens": 1010})
+        return self._write("data: [DONE]\n\n")
+
+    def _event(self, **fields):
+        self._write(f"data: {json.dumps({'id': '1', **fields})}\n\n")
 
     def _ollama(self, fragments, stream):
         def part(text, done):
-            return {"model": "test", "message": {"role": "assistant", "content": text}, "done": done}
+            said = {"tool_calls": [{"function": text._asdict()}]} if isinstance(text, Call) else {"content": text}
+            counts = {"prompt_eval_count": 1000, "eval_count": 10} if done else {}
+            return {"model": "test", "message": {"role": "assistant", "content": ""} | said, "done": done, **counts}
 
         if not stream:
             return self._send(part("".join(fragments), True))
         self._begin(200, "application/x-ndjson")
         for fragment in fragments:
+            if fragment is BREAK:
+                return None
             self._write(json.dumps(part(fragment, False)) + "\n")
         return self._write(json.dumps(part("", True)) + "\n")
 
@@ -110,6 +141,12 @@ class _Handler(BaseHTTPRequestHandler):
     def _write(self, text):
         self.wfile.write(text.encode())
         self.wfile.flush()
+
+
+def _call_in_pieces(index, call):
+    text = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments)
+    first = {"id": f"call_{index}", "type": "function", "function": {"name": call.name, "arguments": text[:5]}}
+    return [{"tool_calls": [{"index": index} | piece]} for piece in (first, {"function": {"arguments": text[5:]}})]
 
 
 def _bag_of_words(text):

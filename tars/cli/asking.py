@@ -2,7 +2,8 @@
 
 import sys
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from msgspec.structs import replace
@@ -26,7 +27,11 @@ from tars.cli.options import (
     WithGlobalOption,
 )
 from tars.personas import DEFAULT_PERSONA
+from tars.text import printable
 from tars.tools import specs
+
+if TYPE_CHECKING:
+    from tars.chat.shapes import ToolUse
 
 
 class Searched(StrEnum):
@@ -37,36 +42,64 @@ class Searched(StrEnum):
 
 def ask(
     text: str,
+    attach: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A text file to send with it.")] = None,
+    off_record: Annotated[bool, typer.Option("--off-record", help="Use memory, and store nothing.")] = False,
     persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
 ) -> None:
     """Say one thing to a persona. It is remembered like any other chat."""
+    from tars.app.attaching import read_attachment
+    from tars.chat.off_record import OffRecord
     from tars.recall.hits import SHORT_ID, describe
 
+    attachments = [read_attachment(path) for path in attach or ()]
+    printer = _ReplyPrinter()
     with open_persona(persona, use_global) as companion:
-        streamed: list[str] = []
-
-        def stream(fragment: str) -> None:
-            streamed.append(fragment)
-            print(fragment, end="", flush=True)
-
         try:
-            reply = companion.chat().ask(text, stream if sys.stdout.isatty() and not as_json else None)
+            reply = companion.chat(OffRecord() if off_record else None).ask(
+                text,
+                printer.stream if sys.stdout.isatty() and not as_json else None,
+                on_tool=printer.tool,
+                confirm=printer.confirm if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None,
+                attachments=attachments,
+            )
         finally:
-            if streamed:
-                print()
+            printer.end_line()
         if as_json:
             show_json({"answer": reply.answer, "citations": reply.citations})
-        elif not streamed:
+        elif not printer.has_streamed:
             show(reply.answer)
-        if reply.is_markdown and reply.citations and not as_json:
-            tell(
-                "\n".join(
-                    ["", "Sources:", *(f"[{hit.id[:SHORT_ID]}] {describe(hit, persona)}" for hit in reply.citations)]
-                )
-            )
-        companion.settle()
+        if reply.is_markdown and not as_json:
+            sources = [f"[{hit.id[:SHORT_ID]}] {describe(hit, persona)}" for hit in reply.citations]
+            tell("\n".join(["", *(["Sources:", *sources] if sources else []), f"Tokens: {reply.usage}"]))
+        if reply.is_markdown and reply.note:
+            tell(reply.note)
+        if not off_record:
+            companion.settle()
+
+
+class _ReplyPrinter:
+    def __init__(self) -> None:
+        self.has_streamed = False
+        self._is_mid_line = False
+
+    def stream(self, fragment: str) -> None:
+        self.has_streamed = self._is_mid_line = True
+        print(fragment, end="", flush=True)
+
+    def tool(self, use: "ToolUse") -> None:
+        self.end_line()
+        if use.state != "running":
+            tell(f"{use.name}({use.arguments}): {use.result}")
+
+    def confirm(self, question: str) -> bool:
+        return typer.confirm(f"{printable(question)}\n", prompt_suffix=" ", err=True)
+
+    def end_line(self) -> None:
+        if self._is_mid_line:
+            print(flush=True)
+        self._is_mid_line = False
 
 
 def recall(
