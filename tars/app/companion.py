@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from tars.app import purging
 from tars.chat.conversation import Chat
 from tars.chat.off_record import OffRecord
-from tars.chat.stored import SOURCE as CHAT
 from tars.errors import LockedError
 from tars.extract.handlers import Extraction
 from tars.extract.worker import Worker
@@ -44,7 +43,7 @@ class Companion:
     def chat(self, off_record: OffRecord | None = None) -> Chat:
         """With `off_record`, the chat is kept in that object and nothing is stored."""
         llm = self._tars.shelf.llm.for_persona(self.persona.model)
-        return Chat(self.tools(CHAT), self._worker, llm, self._set_dial, off_record)
+        return Chat(self.tools("chat model"), self._worker, llm, self._set_dial, off_record)
 
     def tools(self, source: str) -> Toolbox:
         """`source` is recorded as the writer of whatever they store."""

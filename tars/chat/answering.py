@@ -1,7 +1,6 @@
 """Answering a message that is in the log, with a model or without one."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -62,7 +61,7 @@ class Answering:
             raise type(error)(f"{error} Your message is kept.") from error
         finally:
             self._log.add_run(turn, Run(rounds.usage, [use.name for use in tooling.uses], tooling.deeds))
-            if tooling.forgotten and isinstance(self._log, StoredLog):  # the request tends to spell out what to forget
+            if isinstance(self._log, StoredLog) and _repeats(turn.text, tooling.forgotten):
                 self._log.keep_out_of_search(turn)
         answer, words = rounds.answer, set(content_terms(rounds.answer))
         quotes = [id for id, text in (rounds.shown | tooling.shown).items() if words.intersection(content_terms(text))]
@@ -74,15 +73,15 @@ class Answering:
                 quotes.append(action)
                 audience.tell(f"\n\n{question}")
         note = rounds.note or recalled.note
-        reply = Reply(answer, list((cited | rounds.cited).values()), True, note, rounds.usage, tuple(tooling.uses))
-        if tooling.forgotten:  # the model had read it, so its own words cannot be kept
+        sources = [] if tooling.forgotten else list((cited | rounds.cited).values())  # one may be forgotten now
+        reply = Reply(answer, sources, is_markdown=True, note=note, usage=rounds.usage, tools=tuple(tooling.uses))
+        if _repeats(answer, tooling.forgotten):
             self._log.add_reply(turn, Reply(plain.say("forgotten", turn.text), []), self._persona.title, [])
-            return replace(reply, citations=[])
-        self._log.add_reply(turn, reply, self._persona.title, quotes)
+        else:
+            self._log.add_reply(turn, reply, self._persona.title, quotes)
         return reply
 
     def _material(self, turn: Turn, recalled: Sequence[Hit], *, is_recap: bool) -> Material:
-        history = [each for each, _ in self._log.history(HISTORY_TURNS, turn.position)]
         return Material(
             persona=self._persona,
             user_name=self._config.user.name,
@@ -91,10 +90,20 @@ class Answering:
             profile=[hit_of(memory, self._space.name) for memory in profile(self._space, self._config.user)],
             reminders=self._space.reminders.due(),
             recalled=recalled,
-            history=_without_commands(history),
+            history=self._talk_before(turn),
             budget=self._config.recall.budget,
             rules=[RECAP_RULES] * is_recap + [OFF_RECORD_RULES] * (not self._is_stored),
         )
+
+    def _talk_before(self, message: Turn) -> list[Turn]:
+        """Setting a dial or having something forgotten is no part of the talk, and neither is the reply to that."""
+        talk, is_order = [], False
+        for turn, _ in self._log.history(HISTORY_TURNS, message.position):
+            if turn.role == "user":
+                is_order = turn.is_recital and not gap_asked_about(turn.visible, self._tools.search.spaces())
+            if not is_order:
+                talk.append(turn)
+        return talk
 
     def _recap(self, turn: Turn, gap: Gap) -> Reply:
         found, hits = self._missed(gap)
@@ -176,17 +185,10 @@ class Answering:
         return self._tools.search.search(turn.visible, without=without, patience=self._tools.patience)
 
 
+def _repeats(text: str, other: str) -> bool:
+    return bool(other) and not set(content_terms(text)).isdisjoint(content_terms(other))
+
+
 def _is_from(hit: Hit, turn: Turn, tooling: Tooling) -> bool:
     """Whether it was learned in this very exchange, and so is no source of it."""
     return turn.id in hit.evidence or any(deed.id == hit.id for deed in tooling.deeds)
-
-
-def _without_commands(history: Sequence[Turn]) -> list[Turn]:
-    """Setting a dial or having something forgotten is no part of the talk."""
-    commands = {
-        turn.id
-        for message, reply in pairwise(history)
-        if message.role == "user" and message.is_recital and reply.is_recital
-        for turn in (message, reply)
-    }
-    return [turn for turn in history if turn.id not in commands]

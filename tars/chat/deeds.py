@@ -21,7 +21,7 @@ _ADDED: tuple[type[Record], ...] = (Memory, Episode, Turn, Revision, Reminder, R
 # These keep no history of their own, as a memory does in its revisions.
 _CHANGED: dict[type[Record], str] = {
     Reminder: "status, due, first_due, turns, due_turn, repeat",
-    Relation: "weight, valid_from, valid_to",
+    Relation: "status, weight, valid_from, valid_to",
     Doubt: "settled",
     Closing: "settled",
 }

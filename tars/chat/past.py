@@ -27,9 +27,7 @@ def past_chats(tools: Toolbox, query: str, limit: int, offset: int) -> list[Past
         excerpts = _matching(tools, query)
         chats = [each for each in map(space.episodes.get, excerpts) if each and _is_chat(each)][offset : offset + limit]
     else:
-        last = "SELECT julianday(time) FROM turns WHERE episode = episodes.id ORDER BY position DESC LIMIT 1"
-        clauses = f"WHERE {_CHATS} ORDER BY ({last}) DESC, rowid DESC LIMIT ? OFFSET ?"
-        excerpts, chats = {}, space.ledger.select(Episode, clauses, SOURCE, limit, offset)
+        excerpts, chats = {}, _last_spoken_in(space, _CHATS, SOURCE, limit, offset)
     return [
         PastChat(
             chat.id,
@@ -52,31 +50,44 @@ def find_chat(space: Space, id: str) -> Episode:
 
 def opening(spaces: Sequence[Space]) -> Opening:
     """As in the briefing, the meetings and actions of the personas that this one reads are the user's too."""
-    episodes = [(each, space) for space in spaces for each in space.episodes.recent(limit=3)]
-    left_off = ""
-    for episode, space in sorted(episodes, key=lambda pair: pair[0].time, reverse=True):
-        if gist := clip(one_line(_gist(space, episode)), EXCERPT_TOKENS):
-            left_off = f"{episode.title}, {spoken_date(episode.time.date())}: {gist}"
-            break
-    tomorrow = now().date() + timedelta(1)
-    actions = [
-        (action.due, marked(spaces, space, _action_line(action)))
-        for space in spaces
-        for action in space.ledger.select(
-            Memory, "WHERE status = 'active' AND kind = 'action' AND due <= ?", tomorrow.isoformat()
-        )
-    ]
     due = [f"{clip(one_line(each.text), EXCERPT_TOKENS)} (reminder)" for each in spaces[0].reminders.due()]
-    due += [line for _, line in sorted(actions, reverse=True)]  # what is long overdue is the least news
-    return Opening(
-        left_off, due if len(due) <= MOST_DUE else [*due[: MOST_DUE - 1], f"and {len(due) - MOST_DUE + 1} more"]
-    )
+    due += _actions_due(spaces)
+    if len(due) > MOST_DUE:
+        due[MOST_DUE - 1 :] = [f"and {len(due) - MOST_DUE + 1:,} more"]
+    return Opening(_left_off(spaces), due)
 
 
-def _action_line(action: Memory) -> str:
-    day = action.due or now().date()
-    when = {0: "due today", 1: "due tomorrow"}.get((day - now().date()).days, f"was due {spoken_date(day)}")
-    return f"{clip(one_line(action.text), EXCERPT_TOKENS)} ({when})"
+def _left_off(spaces: Sequence[Space]) -> str:
+    found = [
+        (last.time, not episode.closed, episode.title, gist)
+        for space in spaces
+        for episode in _last_spoken_in(space, "status = ?", "active", 3)
+        for last in space.episodes.last_turns(episode.id, 1)
+        if last.time <= now() and (gist := _gist(space, episode))
+    ]
+    if not found:
+        return ""
+    time, _, title, gist = max(found)
+    return f"{title}, {spoken_date(time.date())}: {clip(one_line(gist), EXCERPT_TOKENS)}"
+
+
+def _actions_due(spaces: Sequence[Space]) -> list[str]:
+    """Today's, then tomorrow's, then those that are overdue, the latest first."""
+    today, found = now().date(), []
+    for space in spaces:
+        days = {each.id: each.due for each in space.agenda.open_actions() if each.due and (each.due - today).days <= 1}
+        for action in space.memories.by_id(days):
+            ahead = (days[action.id] - today).days
+            when = {0: "due today", 1: "due tomorrow"}.get(ahead, f"was due {spoken_date(days[action.id])}")
+            line = f"{clip(one_line(action.text), EXCERPT_TOKENS)} ({when})"
+            found.append((ahead < 0, abs(ahead), marked(spaces, space, line)))
+    return [line for *_, line in sorted(found)]
+
+
+def _last_spoken_in(space: Space, condition: str, value: str, limit: int, offset: int = 0) -> list[Episode]:
+    last = "SELECT julianday(time) FROM turns WHERE episode = episodes.id ORDER BY position DESC LIMIT 1"
+    clauses = f"WHERE {condition} ORDER BY ({last}) DESC, closed, rowid DESC LIMIT ? OFFSET ?"
+    return space.ledger.select(Episode, clauses, value, limit, offset)
 
 
 def _is_chat(episode: Episode) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -45,19 +46,12 @@ class Tooling:
         self._audience = audience
         self._may_write = may_write
         self.rules = f"{READING_RULES}\n{WRITING_RULES}" if may_write else READING_RULES
-        self.schemas: list[Schema] = [
-            {
-                "type": "function",
-                "function": {"name": name, "description": tool.__doc__, "parameters": specs.schema(tool)},
-            }
-            for name, tool in specs.TOOLS.items()
-            if may_write or tool.EFFECT == "reads"
-        ]
+        self.schemas = _schemas(may_write)
         self.uses: list[ToolUse] = []
         self.deeds: list[Deed] = []
         self.shown: dict[str, str] = {}  # the text of every record in a result, by id
         self.hits: dict[str, Hit] = {}  # those of them that can be cited
-        self.forgotten: list[str] = []
+        self.forgotten = ""  # the words of what the user let it forget
 
     def run(self, asked: ToolCall) -> str:
         """What the model hears back, which for a call that is wrong or refused is why."""
@@ -86,7 +80,8 @@ class Tooling:
         if question := self._question(call):
             self._ask(question)
         if isinstance(call, specs.Forget):  # the user said so, so neither a retry nor undo brings it back
-            self.forgotten += [getattr(record, "text", "") for record in self._tools.forget(call)]
+            self.forgotten += f" {self._words_of(call.id)}"
+            self._tools.forget(call)
             return f"Forgotten. Do not repeat what it said. The user can undo this with: tars restore {call.id}"
         known, space = len(self.deeds), self._tools.space
         with noting(space, self.deeds):
@@ -95,6 +90,14 @@ class Tooling:
             if not deed.before:
                 space.links.add(deed.id, [self._message.id])
         return self._noticed(result)
+
+    def _words_of(self, place: str) -> str:
+        if is_path(place) and parse_path(place) == SCRATCHPAD:
+            return " ".join(each.text for each in self._tools.space.scratchpad.read())
+        record = self._tools.find_own(place)
+        if isinstance(record, Episode):
+            return f"{record.title} {record.abstract} {record.overview}"
+        return getattr(record, "text", "") or any_line(self._tools.space, record)
 
     def _read(self, call: specs.Call) -> str:
         if not isinstance(call, specs.Recall):
@@ -157,6 +160,15 @@ class Tooling:
                     elif id := getattr(each, "id", ""):
                         self.shown[id] = any_line(space, each)
         return result
+
+
+@cache
+def _schemas(may_write: bool) -> list[Schema]:
+    return [
+        {"type": "function", "function": {"name": name, "description": tool.__doc__, "parameters": specs.schema(tool)}}
+        for name, tool in specs.TOOLS.items()
+        if may_write or tool.EFFECT == "reads"
+    ]
 
 
 def arguments_of(call: ToolCall) -> dict[str, Any] | None:

@@ -116,6 +116,7 @@ class Life:
         with self._space.transaction():
             if self._kept(earlier.id).text != earlier.text:
                 veils.lift(derived_id("correction", earlier.id), "superseded")
+                self._space.graph.withdraw(earlier.id)
                 self._space.jobs.queue("reconcile", earlier.id)
             veils.lift(earlier.id, "superseded")
             if earlier.status == "superseded":

@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from copy import deepcopy
 from functools import partial
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -105,7 +106,8 @@ class Llm:
         """A chat reply in fragments, also empty ones, so that the caller can give up on long reasoning."""
         endpoint = self._endpoint(self.chat_model)
         with self._precedence.replying(), endpoint.calling() as arguments:
-            arguments |= self._options(endpoint, self._config.temperature) | ({"tools": list(tools)} if tools else {})
+            # A copy, since litellm rewrites schemas in place for some providers.
+            arguments |= self._options(endpoint, self._config.temperature) | ({"tools": deepcopy(tools)} if tools else {})
             try:
                 with closing(self._open_stream(messages, arguments)) as chunks:
                     yield from map(into.add, chunks)

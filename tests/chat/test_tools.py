@@ -57,7 +57,7 @@ def test_nothing_is_forgotten_or_hidden_without_consent(companion, provider):
     for confirm in (None, asked.append):
         provider.script(hiding, "As you wish.")
         assert {use.state for use in chat.ask("Tidy up", confirm=confirm).tools} == {"refused"}
-    assert (len(asked), space.memories.recent(), space.reminders.recent()) == (5, [locker], [call])
+    assert (len(asked), space.memories.count(), space.reminders.recent()) == (5, 1, [call])
     assert "number 58" in asked[0]
 
     provider.script(hiding[0], "Locker 58 is gone.", "Hello.")
@@ -72,7 +72,7 @@ def test_wrong_calls_go_back_to_the_model_and_endless_ones_are_stopped(companion
         Call("rm -rf", {}),
         Call("recall", '{"query": '),
         Call("recall", {"limit": "x"}),
-        Call("read", {"id": "0"}),
+        Call("read", {"id": "zz"}),
     ]
     provider.script(wrong, "Sorry.")
     assert [use.state for use in companion.chat().ask("Hm").tools] == ["failed"] * 4
@@ -90,7 +90,9 @@ def test_wrong_calls_go_back_to_the_model_and_endless_ones_are_stopped(companion
 
 def test_what_tools_wrote_is_listed_and_can_be_undone(companion, provider):
     space, chat = companion.space, companion.chat()
-    desk, ring = space.memories.remember("The desk is oak"), space.reminders.add("Ring Ana")
+    space.memories.remember("The desk is oak")
+    companion.settle()
+    (desk,), ring = space.memories.recent(), space.reminders.add("Ring Ana")
     writing = [
         Call("remember", {"text": "I enjoyed that", "kind": "feeling"}),
         Call("record", {"text": "check the figures", "path": "tars://scratchpad"}),
@@ -114,7 +116,7 @@ def test_what_tools_wrote_is_listed_and_can_be_undone(companion, provider):
 
     assert chat.undo() == exchange.learned
     assert (space.memories.recent(), space.reminders.recent()) == ([desk], [ring])
-    assert (space.scratchpad.read(), space.rooms.recent(), space.graph.count()) == ([], [], 0)
+    assert (space.scratchpad.read(), space.rooms.recent(), space.graph.history(["Ana"])) == ([], [], [])
     with pytest.raises(InputError, match="nothing to undo"):
         chat.undo()
 
