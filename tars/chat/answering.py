@@ -57,6 +57,8 @@ class Answering:
         try:
             rounds.run()
         except TarsError as error:
+            if not self._is_stored:
+                raise
             self.await_notes(turn, 0)  # a command ends here, and the local notes need no model
             raise type(error)(f"{error} Your message is kept.") from error
         finally:

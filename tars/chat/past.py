@@ -1,13 +1,12 @@
 """Earlier chats, and what a chat opens with."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from tars.chat.shapes import Opening, PastChat
 from tars.chat.stored import SOURCE
 from tars.dates import now, spoken_date
 from tars.errors import InputError
-from tars.memory.records import Episode, Memory, Turn
+from tars.memory.records import Episode, Turn
 from tars.memory.space import Space
 from tars.recall.entries import Filter
 from tars.text import clip, one_line, printable

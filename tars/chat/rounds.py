@@ -13,7 +13,7 @@ from tars.models.provider import OverflowedError
 from tars.models.streaming import Completion
 from tars.models.usage import Usage
 from tars.recall.hits import Hit
-from tars.text import clip, count_tokens, printable
+from tars.text import clip, count_tokens
 
 MOST_ROUNDS = 8
 MOST_CALLS_AT_ONCE = 8
@@ -43,7 +43,7 @@ class Rounds:
 
     @property
     def answer(self) -> str:
-        return printable("\n\n".join(self._texts))
+        return "\n\n".join(self._texts)
 
     def run(self) -> None:
         tools = self._tooling.schemas if self._llm.may_call_tools() and self._has_room_for_tools() else []
@@ -69,7 +69,7 @@ class Rounds:
         try:
             return self._round(tools), tools
         except ToolsRefusedError:
-            completion = self._round([])
+            completion, _ = self._adapting([])
             self._llm.refuses_tools = not self._steps  # it was the tools that it refused
             return completion, []
         except OverflowedError:
@@ -86,14 +86,14 @@ class Rounds:
         self.shown |= prompt.shown
         if prompt.is_clipped:
             self.note = "The model got only the start of the file: raise context_window under [llm] in config.toml."
-        completion, gap = Completion(), "\n\n" if self._texts else ""
-        heard = ""
+        completion, heard = Completion(), ""
+        gap = "\n\n" if self._texts else ""
         try:
             with closing(self._llm.stream(messages, tools, completion)) as fragments:
                 for fragment in fragments:
                     if self._audience.has_left:
                         break
-                    self._audience.tell(printable(fragment if heard or not fragment else gap + fragment))
+                    self._audience.tell(fragment if heard or not fragment else gap + fragment)
                     heard += fragment
         finally:
             self.usage += self._llm.usage(messages, tools, completion)

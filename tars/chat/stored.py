@@ -27,7 +27,7 @@ class StoredLog(ChatLog):
 
     def after(self, message: Turn) -> list[Turn]:
         later = self._space.episodes.turns(message.episode, message.position + 1)
-        return later[: next((at for at, turn in enumerate(later) if turn.role == "user"), None)]
+        return later[: next((at for at, turn in enumerate(later) if turn.role == "user" and turn.visible), None)]
 
     def add_run(self, message: Turn, run: Run) -> None:
         lists = (msgspec.json.encode(each).decode() for each in (run.tools, run.deeds))

@@ -107,7 +107,9 @@ class Llm:
         endpoint = self._endpoint(self.chat_model)
         with self._precedence.replying(), endpoint.calling() as arguments:
             # A copy, since litellm rewrites schemas in place for some providers.
-            arguments |= self._options(endpoint, self._config.temperature) | ({"tools": deepcopy(tools)} if tools else {})
+            arguments |= self._options(endpoint, self._config.temperature) | (
+                {"tools": deepcopy(tools)} if tools else {}
+            )
             try:
                 with closing(self._open_stream(messages, arguments)) as chunks:
                     yield from map(into.add, chunks)

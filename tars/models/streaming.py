@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from secrets import token_hex
 from typing import Any
 
+from tars.text import printable
+
 _TAGS = ("think", "thinking", "reasoning")
 _REASONING = re.compile(rf"\A\s*<({'|'.join(_TAGS)})>.*?(?:</\1>|\Z)", re.DOTALL)
 # Some chat templates write the opening tag themselves, so that only the closing one arrives.
@@ -43,7 +45,7 @@ class Completion:
         self.has_begun = True
         self.counted = getattr(chunk, "usage", None) or self.counted
         for choice in chunk.choices[:1]:
-            self.received += choice.delta.content or ""
+            self.received += printable(choice.delta.content or "")
             self.finish_reason = choice.finish_reason or self.finish_reason
             for part in choice.delta.tool_calls or ():
                 self._add_to_call(part)
