@@ -108,6 +108,13 @@ def own_file(home: Home, name: str) -> Path:
     return home.agents / f"{check_name(name)}.toml"
 
 
+def about_exports(home: Home, name: str) -> str:
+    """A warning for whoever purges or locks, if an earlier deletion left exports of it."""
+    paths = sorted(home.exports.glob(f"{check_name(name)}-????-??-??-*.json"))
+    listed = ", ".join(map(str, paths))
+    return f"An export from when {name} was deleted is left as it was, unencrypted: remove {listed}." * bool(paths)
+
+
 def persona_text(home: Home, name: str) -> str:
     """Its file as it is written, valid or not."""
     return read_text(_file(home, name))

@@ -7,7 +7,7 @@ from tars.encryption import Key
 from tars.errors import TarsError
 from tars.home import Home
 from tars.memory import folder
-from tars.personas import check_name, persona_names
+from tars.personas import about_exports, check_name, persona_names
 
 
 def is_locked(home: Home, name: str) -> bool:
@@ -25,6 +25,8 @@ def lock_persona(tars: Tars, name: str, passphrase: str) -> bool:
         tars.release(name)
         was_plain = lock(tars.home.space(name), passphrase)
     tars.passphrases.accept(tars.home.space(name), passphrase)
+    if warning := about_exports(tars.home, name):
+        tars.reporter.warn(warning)
     return was_plain
 
 

@@ -13,7 +13,7 @@ from tars.errors import InputError, TarsError
 from tars.memory.erasure import Tombstone
 from tars.memory.records import Episode, Memory, Record
 from tars.memory.space import LEDGER_FILE, Space
-from tars.personas import persona_names
+from tars.personas import about_exports, persona_names
 from tars.privacy.purging import sweep
 from tars.recall.index import Index
 from tars.text import clip, one_line, plural
@@ -64,6 +64,8 @@ def purge(tars: "Tars", companion: "Companion", place: str, *, dry_run: bool) ->
             return outcome
         space.purging.apply(tombstones)
     _finish(tars, companion)
+    if warning := about_exports(tars.home, companion.persona.name):
+        tars.reporter.warn(warning)
     return outcome
 
 

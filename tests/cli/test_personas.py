@@ -57,11 +57,13 @@ def test_a_persona_is_made_edited_copied_deleted_and_brought_back(cli, home, ope
     assert load_persona(home, "coach").reads == ("scribe",)
 
 
-def test_a_locked_persona_leaves_no_plain_export_unasked(cli, home, open_tars):
+def test_a_locked_persona_leaves_no_plain_export_unasked(cli, home, open_tars, warnings):
+    earlier = Path(cli("persona", "delete", "coach", "--yes").strip())
     tars = open_tars()
     tars.open("coach").space.memories.remember("The gift is a telescope.")
     lock_persona(tars, "coach", "correct horse")
+    assert any(str(earlier) in message for message in warnings.messages)
     with pytest.raises(InputError, match="not be encrypted"):
         cli("persona", "delete", "coach", "--yes")
     assert cli("persona", "delete", "coach", "--yes", "--no-export", "--json")["export"] is None
-    assert (is_locked(home, "coach"), home.exports.exists()) == (False, False)
+    assert (is_locked(home, "coach"), list(home.exports.glob("*.json"))) == (False, [earlier])

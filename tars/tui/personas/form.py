@@ -1,6 +1,6 @@
 """The form that adds or edits a persona. It stays open, with all that was typed, until a save succeeds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from textual import events, on
@@ -27,7 +27,6 @@ class PersonaForm(Dialog[str]):
         .dialog { max-height: 100%; }
         VerticalScroll { height: auto; max-height: 85vh; }
         Label { width: 13; color: $foreground 60%; }
-        HorizontalGroup:focus-within Label { color: $text-primary; }
         Input, Dial, ItemGrid, TextArea { width: 1fr; }
         Input.-textual-compact { background: $surface; }
         Input.-textual-compact:focus { background: $panel; }
@@ -39,6 +38,7 @@ class PersonaForm(Dialog[str]):
         #problem { width: 1fr; color: $text-error; }
         Button { min-width: 8; margin-left: 1; }
         &.-wide .dialog { width: 100; padding: 1 2; }
+        &.-wide #prompt { min-height: 8; }
         &.-wide .section { margin-top: 1; }
     }
     """
@@ -50,11 +50,12 @@ class PersonaForm(Dialog[str]):
     ]
     KEYS = "Tab moves · Ctrl+S saves · Esc cancels"
 
-    def __init__(self, tars: Tars, names: Sequence[str], persona: Persona | None = None) -> None:
-        """`names` are those of all the personas."""
+    def __init__(self, tars: Tars, everyone: Mapping[str, Persona | None], persona: Persona | None = None) -> None:
+        """In `everyone`, None stands for a persona whose file is broken."""
         self._tars = tars
         self._persona = persona
-        shown = persona or Persona(prompt="", colour=COLOURS[(len(names) + 7) % len(COLOURS)])
+        taken = [each.colour for each in everyone.values() if each]
+        shown = persona or Persona(prompt="", colour=min(COLOURS, key=taken.count))
         hints = {
             "title": "As it is shown",
             "description": "A few words for the list",
@@ -71,7 +72,7 @@ class PersonaForm(Dialog[str]):
         self._dials = {dial: Dial(getattr(shown, dial), id=dial) for dial in DIALS}
         self._reads = {
             name: Checkbox(literal(name), name in shown.reads, compact=True, tooltip="It may recall this one's memory")
-            for name in names
+            for name in everyone
             if name != shown.name
         }
         self._prompt = TextArea(

@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 
 class PersonasPage(Page):
     DEFAULT_CSS = """
-    PersonasPage.-wide #character { width: 2fr; }
+    PersonasPage.-wide #personas { width: 64; max-width: 50%; }
     PersonasPage.-narrow #personas { height: auto; max-height: 45%; }
     PersonasPage #character Static { padding: 0 1; }
     """
@@ -61,7 +61,7 @@ class PersonasPage(Page):
             raise InputError("The demo has a scratch home: /leave it to see your personas.")
         super().__init__(seat)
         self._tars = seat.tars
-        self._list = Records(_row, "Personas", id="personas", wrap=False)
+        self._list = Records(_row, "Each has a memory of its own", id="personas", wrap=False)
         self._character = Static()
         self._wanted = seat.persona.name  # to highlight after the next load
 
@@ -96,14 +96,14 @@ class PersonasPage(Page):
 
     @attempt()
     async def action_new(self) -> None:
-        if name := await self.app.push_screen_wait(PersonaForm(self._tars, self._names)):
+        if name := await self.app.push_screen_wait(PersonaForm(self._tars, self._everyone)):
             self._changed(name, f"Added {name} · Enter goes to it")
 
     @attempt()
     async def action_edit(self) -> None:
         if entry := self._list.chosen:
             persona = await in_thread(self._tars.persona, entry.id)
-            if await self.app.push_screen_wait(PersonaForm(self._tars, self._names, persona)):
+            if await self.app.push_screen_wait(PersonaForm(self._tars, self._everyone, persona)):
                 self._changed(entry.id, "Saved")
 
     @attempt()
@@ -174,8 +174,8 @@ class PersonasPage(Page):
         return cast("TarsApp", self.app)
 
     @property
-    def _names(self) -> list[str]:
-        return [entry.id for entry in self._list.records]
+    def _everyone(self) -> dict[str, Persona | None]:
+        return {entry.id: entry.persona for entry in self._list.records}
 
     def _changed(self, name: str, said: str) -> None:
         self._wanted = name
