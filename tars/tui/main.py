@@ -37,6 +37,10 @@ class MainScreen(Screen[None]):
         *bindings(),
         Binding("pageup", "page(-1)", show=False, priority=True, id="page-up"),
         Binding("pagedown", "page(1)", show=False, priority=True, id="page-down"),
+        Binding("ctrl+home", "jump(-1)", show=False, id="chat-start"),
+        Binding("ctrl+end", "jump(1)", show=False, id="chat-end"),
+        Binding("alt+up", "walk(-1)", show=False, id="block-up"),
+        Binding("alt+down", "walk(1)", show=False, id="block-down"),
     ]
 
     def __init__(self, tars: Tars, persona: str, cleanup: ExitStack) -> None:
@@ -192,6 +196,15 @@ class MainScreen(Screen[None]):
     def action_page(self, direction: int) -> None:
         self.desk.chat.page(direction)
 
+    def action_jump(self, direction: int) -> None:
+        self.desk.chat.jump(direction)
+
+    def action_walk(self, direction: int) -> None:
+        self.desk.chat.walk(direction)
+
+    def action_editor(self) -> None:
+        self._composer.open_editor()
+
     def action_quit(self) -> None:
         if self._is_quitting or not self._recording():
             self.app.exit()
@@ -271,7 +284,7 @@ class MainScreen(Screen[None]):
         self.query_one(Header).show(seat, recording)
         activities = {key: desk.activity for key, desk in self._desks.items()}
         self.query_one(PersonaList).show(self._personas, seat.key, activities, self._locked)
-        self._composer.address(seat.persona)
+        self._composer.address(seat.persona, self.desk.chat.draft)
         self._voice.follow(seat, is_replying=self.desk.chat.is_replying, is_in_a_meeting=bool(recording))
         self._status.show_desk(seat, self.desk.memory_count)
         self.refresh_bindings()

@@ -4,7 +4,7 @@ from textual.content import Content
 
 from tars.memory.records import Memory, Turn
 from tars.text import one_line
-from tars.tui.chat.view import Line
+from tars.tui.chat.line import Line
 from tars.tui.theme import MUTED, kind_label, lines, literal, note_line
 
 MOST_SHOWN = 3

@@ -1,183 +1,298 @@
-"""A persona's chat. It mirrors the open episode, with the reply that is on its way at the end."""
+"""A persona's chat, and what can be done in it."""
 
-import asyncio
-import threading
-import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from textual import work
+from textual import on
 from textual.app import ComposeResult
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.content import Content
 
-from tars.errors import TarsError
-from tars.text import one_line
-from tars.tui.background import in_thread
+from tars.chat.shapes import Attachment, Exchange
+from tars.dates import now
+from tars.errors import InputError, TarsError
+from tars.text import clip, one_line, plural
+from tars.tui.actions import ACTIONS
+from tars.tui.background import attempt, in_thread
 from tars.tui.chat.arrivals import Arrivals
-from tars.tui.chat.exchanges import Exchange, read_exchanges
-from tars.tui.chat.view import ExchangeView
+from tars.tui.chat.asking import Ask, Asking
+from tars.tui.chat.blocks import BlockCursor
+from tars.tui.chat.line import Line, link
+from tars.tui.chat.opening import OpeningNote
+from tars.tui.chat.prompt import Draft
+from tars.tui.chat.reading import Reader
+from tars.tui.chat.scrollback import Scrollback
+from tars.tui.chat.view import ExchangeView, attached
 from tars.tui.chat.welcome import ModelOffer, Welcome
-from tars.tui.messages import ActivityChanged, Refused
+from tars.tui.clipboard import copy
+from tars.tui.messages import ActivityChanged, Reconfigured, Refused, ReplyEnded, ReplyGrew
 from tars.tui.seat import Seat
-from tars.tui.theme import KEY, MUTED, literal
-
-SECONDS_BETWEEN_DRAWS = 0.06
-SECONDS_TO_PRESS_AGAIN = 3
-SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
-
-UNANSWERED = Content.assemble(("Not answered. ", MUTED), ("/retry", KEY))
+from tars.tui.theme import MUTED, lines, literal
 
 
 class ChatPane(Vertical):
     def __init__(self, seat: Seat) -> None:
         super().__init__()
-        self.is_replying = False
+        self.draft = Draft()
         self.arrivals = Arrivals()
-        self._seat = seat
-        self._views: list[ExchangeView] = []
-        self._scroll = VerticalScroll(classes="messages", can_focus=False)
+        self.seat = seat
+        self._scrollback = Scrollback(Reader(seat), self._follow_chat)
+        self._cursor = BlockCursor(self._scrollback)
+        self._opening = OpeningNote()
+        self._pending = Line("pending")
         self._welcome = Welcome(seat)
         self._offer = ModelOffer(seat)
-        self._mirroring = asyncio.Lock()
-        self._cancel = threading.Event()
-        self._cancel_until = 0.0
+        self._asking: Asking | None = None
+        self._attachments: list[Attachment] = []
+        self._announced: object = (None, "")
+
+    @property
+    def is_replying(self) -> bool:
+        return self._asking is not None
+
+    @property
+    def is_private(self) -> bool:
+        return self._scrollback.reader.is_private
+
+    @property
+    def usage_text(self) -> str:
+        """The tokens and cost of this chat so far, or nothing."""
+        usage = self._scrollback.stretch.usage
+        return str(usage) if usage else ""
+
+    @property
+    def _last(self) -> Exchange | None:
+        return self._scrollback.stretch.last
 
     def compose(self) -> ComposeResult:
-        yield from (self._welcome, self._scroll, self.arrivals, self._offer)
+        yield from (self._welcome, self._scrollback, self._opening, self.arrivals, self._pending, self._offer)
 
     def on_mount(self) -> None:
-        self._scroll.anchor()
         # A persona with a past may have a chat to show, and a welcome would only flash before it.
-        self._show_welcome(self._seat.is_demo or not self._seat.tars.home.space(self._seat.key).exists())
+        self._show_welcome(self.seat.is_demo or not self.seat.tars.home.space(self.seat.key).exists())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action == "cancel":
-            return self.is_replying or self._offer.display or self.arrivals.display
-        if action == "sources":
-            return bool(self._views and self._views[-1].exchange.sources)
-        if action == "retry":
-            return not self.is_replying and bool(self._views) and not self._views[-1].exchange.answer
+        last = self._last
+        match action:
+            case "cancel":
+                notes = (self._pending, self._opening, self.arrivals, self._offer)
+                return self.is_replying or any(note.display for note in notes) or not self._scrollback.is_at_end
+            case "sources":
+                return bool(last and last.citations)
+            case "copy":
+                return self._cursor.text is not None or bool(last and last.answer)
+            case "attach":
+                return True
+            case "retry" | "edit":
+                return not self.is_replying and bool(last and last.question)
+            case "undo":
+                return not self.is_replying and bool(last and last.learned)
         return not self.is_replying
 
     def send(self, text: str) -> None:
         if self.is_replying:
             self.post_message(Refused(text, "A reply is on its way: wait for it, or press Esc twice to stop it."))
             return
-        self._offer.display = False
-        self.arrivals.clear()
-        self._set_replying(True)
-        self._reply(text)
+        reader, attachments = self._scrollback.reader, self._attachments
+        self._start(text, attachments, lambda: partial(reader.chat().ask, text, attachments=attachments))
+        self._attach([])
 
     def action_retry(self) -> None:
-        self._set_replying(True)
-        self._reply(None)
+        if last := self._last:
+            reader = self._scrollback.reader
+            self._start(last.question, last.attachments, lambda: reader.chat().retry, replaces=last, is_retry=True)
+
+    @attempt()
+    async def action_edit(self) -> None:
+        from tars.tui.dialogs import AskText
+
+        if last := self._last:
+            about = "The new one replaces it, with its reply and what was noted from it."
+            text = await self.app.push_screen_wait(AskText("Change your last message", last.question, about))
+            if text and (self.is_replying or not self._last or self._last.id != last.id):
+                self._refuse(text, "The chat has moved on meanwhile, so this can only be sent as a new message.")
+            elif text and text != last.question:
+                reader = self._scrollback.reader
+                self._start(text, last.attachments, lambda: partial(reader.chat().edit, text), replaces=last)
+
+    @attempt()
+    async def action_undo(self) -> None:
+        undone = await in_thread(lambda: self._scrollback.reader.chat().undo())
+        self.notify(f"Undone: {plural(len(undone), 'note')}.")
+
+    @attempt()
+    async def action_attach(self, place: str = "") -> None:
+        from tars.tui.dialogs import AskText
+
+        def read(place: str) -> Attachment:
+            from tars.app.attaching import read_attachment
+
+            return read_attachment(Path(place.strip("'\"")))  # a file that is dropped on a terminal comes quoted
+
+        about = "Type its path, or drop it here. It goes with your next message."
+        if place := place or await self.app.push_screen_wait(AskText("Attach a text file", about=about)) or "":
+            try:
+                attachment = await in_thread(read, place)
+                self._attach([*self._attachments, attachment])
+            except TarsError as error:
+                self._refuse("", str(error))
+
+    def action_copy(self) -> None:
+        block = self._cursor.text
+        if text := block or (self._last and self._last.answer):
+            copy(self, text)
+            self.notify(f"Copied “{clip(one_line(text), 10)}”" if block else "Copied the reply. Alt+Up picks a block.")
 
     def action_sources(self) -> None:
-        self._views[-1].sources.toggle()
+        for view in self._scrollback.views[-1:]:
+            view.sources.toggle()
 
     def action_cancel(self) -> None:
-        if not self.is_replying:
-            self._offer.display = False
-            self.arrivals.clear()
-        elif time.monotonic() < self._cancel_until:
-            self._cancel.set()
+        """One thing a press, the nearest to hand first."""
+        if self._cursor.text is not None:
+            self._cursor.choose(None)
+        elif self._asking:
+            self._asking.press_stop()
+        elif not self._scrollback.is_at_end:
+            self.jump(1)
+        elif self._attachments:
+            self._attach([])
         else:
-            self._cancel_until = time.monotonic() + SECONDS_TO_PRESS_AGAIN
+            self._dismiss_notes()
+        self._show_pending()
 
+    @attempt()
     async def action_clear(self) -> None:
-        await in_thread(lambda: self._seat.companion().chat().clear())
+        await in_thread(lambda: self._scrollback.reader.chat().clear())
         await self.reload()
 
+    def action_private(self) -> None:
+        """It holds from this moment, so a message that is typed at once is not stored."""
+        self._scrollback.reader = Reader(self.seat, is_private=not self.is_private)
+        self.draft.set_private(self.is_private)
+        self._opening.clear()
+        if not self.is_private:
+            self.notify("Back on the record. What was said off it is gone.")
+        self.post_message(ActivityChanged())
+        self._reload_soon()
+
+    async def reopen(self, chat_id: str) -> None:
+        if self.is_replying:
+            raise InputError("A reply is on its way: let it end, then reopen a chat.")
+        await in_thread(lambda: self._scrollback.reader.chat().reopen(chat_id))
+
     def page(self, direction: int) -> None:
-        (self._scroll.scroll_page_down if direction > 0 else self._scroll.scroll_page_up)(animate=False)
+        (self._scrollback.scroll_page_down if direction > 0 else self._scrollback.scroll_page_up)(animate=False)
+
+    @attempt()
+    async def jump(self, direction: int) -> None:
+        await (self._scrollback.go_to_end if direction > 0 else self._scrollback.go_to_start)()
+
+    def walk(self, direction: int) -> None:
+        self._cursor.step(direction)
+        self._show_pending()
 
     async def reload(self) -> None:
         """A reply that is on its way reloads for itself when it ends."""
         if not self.is_replying:
-            async with self._mirroring:
-                await self._mirror(await in_thread(read_exchanges, self._seat))
+            await self._scrollback.reload()
+            await self._opening.reload(self._scrollback.reader, has_chat=self._last is not None)
 
-    @work
-    async def _reply(self, text: str | None) -> None:
-        """Answer a new message, or with None the last one again."""
-        async with self._mirroring:
-            view = self._views[-1] if text is None else ExchangeView(self._seat.persona, Exchange(question=text))
-            if text is not None:
-                self._show_welcome(False)
-                await self._scroll.mount(view)
-            self._scroll.anchor()
+    @attempt()
+    async def _reload_soon(self) -> None:
+        await self.reload()
+
+    @on(ExchangeView.BlockClicked)
+    def _choose_block(self, event: ExchangeView.BlockClicked) -> None:
+        self._cursor.toggle(event.block)
+        self._show_pending()
+
+    def _start(
+        self,
+        text: str,
+        attachments: list[Attachment],
+        prepare: Callable[[], Ask],
+        *,
+        replaces: Exchange | None = None,
+        is_retry: bool = False,
+    ) -> None:
+        exchange = Exchange(id="", position=0, time=now(), question=text, attachments=attachments)
+        view = ExchangeView(self.seat.persona, exchange)
+        self._asking = Asking(view, self.draft, lambda so_far: self.post_message(ReplyGrew(self.seat.key, so_far)))
+        self._asking.spin()
+        self._cursor.choose(None)
+        self._dismiss_notes()
+        self._show_welcome(False)
+        self.post_message(ActivityChanged())
+        self._reply(self._asking, prepare, replaces is not None, is_retry)
+
+    @attempt()
+    async def _reply(self, asking: Asking, prepare: Callable[[], Ask], replaces_last: bool, is_retry: bool) -> None:
+        """A failure after the message was stored is shown under it. Before that, the message is given back."""
+        sent, answer, is_stored = asking.view.exchange, "", False
+        problem = "The message was stopped before it was stored."
+        try:
             try:
-                await self._converse(view, text)
+                await self._scrollback.begin(asking.view, replaces_last=replaces_last)
+                reply = await asking.run(prepare, self.seat.persona.title)
+                answer, ending = (reply.answer, reply.note) if reply else (asking.text, "Stopped.")
+                remark = literal(ending, MUTED)
             except TarsError as error:
-                if text is not None and not view.exchange.key:
-                    await view.remove()
-                    self._show_welcome(not self._views)
-                self.post_message(Refused("" if view.exchange.key else text or "", str(error)))
-        self._set_replying(False)
-
-    async def _converse(self, view: ExchangeView, text: str | None) -> None:
-        """A failure after the message was stored is shown under it. Any other is raised."""
-        view.remark(literal(SPINNER[0], MUTED))
-        earlier = {each.key for each in await in_thread(read_exchanges, self._seat)}
-        failure = None
-        try:
-            remark = await self._stream(view, text)
-        except TarsError as error:
-            failure = error
-            remark = Content.assemble(literal(f"{one_line(str(error))} ", "$text-error"), ("/retry", KEY))
-        exchanges = await in_thread(read_exchanges, self._seat)
-        if text is not None:
-            if not exchanges or exchanges[-1].key in earlier:
-                raise failure or TarsError("The message was stopped before it was stored.")
-            view.exchange.key = exchanges[-1].key
-            self._views.append(view)
-        view.remark(remark)
-        await self._mirror(exchanges)
-
-    async def _stream(self, view: ExchangeView, text: str | None) -> Content:
-        """Draw the reply as it comes, and give the remark that goes under it."""
-        fragments: list[str] = []
-        cancel = self._cancel = threading.Event()
-
-        def ask() -> str:
-            chat = self._seat.companion().chat()
-            if text is None:
-                return chat.retry(fragments.append, cancel).note
-            return chat.ask(text, fragments.append, cancel).note
-
-        asking = in_thread(ask)
-        try:
-            while not asking.done() and not cancel.is_set():  # a stalled model must not hold up a cancel
-                now = time.monotonic()
-                hint = " Esc again stops the reply" if now < self._cancel_until else ""
-                view.remark(literal(SPINNER[int(now * 10) % len(SPINNER)] + hint, MUTED))
-                await asyncio.wait([asking], timeout=SECONDS_BETWEEN_DRAWS)
-                await view.stream("".join(fragments))
-            return literal("Stopped." if cancel.is_set() else asking.result(), MUTED)
+                problem = one_line(str(error))
+                remark = literal(problem, "$text-error")
+            is_stored = await self._scrollback.finish(asking.view, remark, is_retry=is_retry)
+            self._announce_dial(sent.question)
         finally:
-            cancel.set()
-            asking.cancel()
-
-    async def _mirror(self, exchanges: list[Exchange]) -> None:
-        views = {view.exchange.key: view for view in self._views}
-        mirrored: list[ExchangeView] = []
-        for exchange in reversed(exchanges):
-            if view := views.pop(exchange.key, None):
-                await view.show(exchange)
-            else:
-                view = ExchangeView(self._seat.persona, exchange)
-                await self._scroll.mount(view, before=mirrored[-1] if mirrored else None)
-                if not mirrored and not exchange.answer:
-                    view.remark(UNANSWERED)
-            mirrored.append(view)
-        await self._scroll.remove_children(list(views.values()))
-        if self._views != mirrored[::-1]:
-            self._views = mirrored[::-1]
+            self._asking = None
+            if not (is_stored or answer or is_retry):
+                self._attach([] if replaces_last else sent.attachments)
+                self._refuse(sent.question, problem)
+            self.post_message(ReplyEnded(self.seat.key, answer, asking.cancel.is_set()))
             self.post_message(ActivityChanged())
-        self._show_welcome(not self._views)
+        await self.reload()
+
+    def _announce_dial(self, text: str) -> None:
+        from tars.chat.dials import dial_set_by
+
+        if dial_set_by(text):
+            self.post_message(Reconfigured())
+
+    def _refuse(self, text: str, reason: str) -> None:
+        """The prompt may by now be another persona's."""
+        if self.parent and self.parent.display:
+            self.post_message(Refused(text, reason))
+        else:
+            self.draft.text = "\n".join(filter(None, [text, self.draft.text]))
+            self.notify(reason, severity="error")
+
+    def _follow_chat(self) -> None:
+        last = self._last
+        self._show_welcome(not (last or self.is_replying or self.is_private))
+        if not self.draft.sent:
+            self.draft.sent = [view.exchange.question for view in self._scrollback.views if view.exchange.question]
+        if (last, self.usage_text) != self._announced:
+            self._announced = (last, self.usage_text)
+            self.post_message(ActivityChanged())
+
+    def _attach(self, attachments: list[Attachment]) -> None:
+        self._attachments = attachments
+        self._show_pending()
+
+    def _show_pending(self) -> None:
+        rows = [
+            attached(each) + literal(" · goes with your next message; Esc drops it", MUTED)
+            for each in self._attachments
+        ]
+        if self._cursor.text is not None:
+            keys = literal(" copies this block · Alt+Up/Down moves · Esc leaves", MUTED)
+            rows.append(Content.assemble(link("copy", ACTIONS["copy"].key_name), keys))
+        self._pending.say(lines(rows))
+
+    def _dismiss_notes(self) -> None:
+        self._offer.display = False
+        self._opening.clear()
+        self.arrivals.clear()
 
     def _show_welcome(self, is_shown: bool) -> None:
-        self._welcome.display, self._scroll.display = is_shown, not is_shown
-
-    def _set_replying(self, is_replying: bool) -> None:
-        self.is_replying, self._cancel_until = is_replying, 0
-        self.post_message(ActivityChanged())
+        self._welcome.display, self._scrollback.display = is_shown, not is_shown

@@ -1,34 +1,40 @@
-"""One message with its answer, its sources and what was learned from it."""
+"""One message with its answer: the tools it used, what was recalled for it, and what was learned."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup
 from textual.content import Content
-from textual.widgets import Static
+from textual.message import Message
+from textual.widget import Widget
 
+from tars.chat.shapes import Attachment, Exchange, Learned, ToolUse
 from tars.personas import Persona
-from tars.tui.chat.exchanges import Exchange, Source
-from tars.tui.theme import MUTED, kind_label, lines, literal, note_line
+from tars.text import one_line
+from tars.tui.background import in_thread
+from tars.tui.chat.line import Line
+from tars.tui.chat.reading import Shown, Source
+from tars.tui.theme import MUTED, kind_label, lines, literal
 
 if TYPE_CHECKING:
-    from textual.widgets import Markdown
+    from tars.tui.chat.markdown import ReplyText
 
 SOURCES_SHOWN = 3
 # Laying out a long paste would hold up the keys.
-LONGEST_QUESTION = 3000
+LONGEST_QUESTION, MOST_QUESTION_LINES = 3000, 20
 
+_TOOL_MARKS = {
+    "running": ("…", "$text-primary"),
+    "done": ("✓", "$text-success"),
+    "failed": ("✗", "$text-error"),
+    "refused": ("✗", "$text-warning"),
+}
 
-class Line(Static):
-    """Takes no room while it has nothing to say."""
-
-    def __init__(self, classes: str) -> None:
-        super().__init__(classes=classes)
-        self.display = False
-
-    def say(self, content: Content) -> None:
-        self.update(content)
-        self.display = bool(content)
+Block = tuple[Widget, str]  # and what is copied of it
 
 
 class Sources(Line):
@@ -65,56 +71,96 @@ class Sources(Line):
 
 
 class ExchangeView(VerticalGroup):
+    @dataclass
+    class BlockClicked(Message):
+        block: Widget
+
     def __init__(self, persona: Persona, exchange: Exchange) -> None:
+        """It has only the question until `show` or `stream`."""
         super().__init__()
         self.exchange = exchange
-        self._question = Line("question")
-        self._learned = Line("learned")
-        self._plain = Line("plain")
-        self._markdown: Markdown | None = None
         self.sources = Sources()
-        self._remark = Line("remark")
-        self._reply = VerticalGroup(self._plain, self.sources, self._remark, classes="reply")
+        self.remark = Line("remark")
+        self._shown: Shown | None = None
+        self._uses: Sequence[ToolUse] = ()
+        self._question = Line("question", _question(exchange))
+        self._tools = Line("tools")
+        self._plain = Line("plain")
+        self._markdown: ReplyText | None = None
+        self._learned = Line("learned")
+        self._reply = VerticalGroup(self._tools, self._plain, self.sources, self._learned, self.remark, classes="reply")
         self._reply.styles.border_left = ("outer", persona.colour)
 
     def compose(self) -> ComposeResult:
         yield self._question
-        yield self._learned
         yield self._reply
 
-    async def on_mount(self) -> None:
-        await self._draw(was=Exchange())
-
-    async def show(self, exchange: Exchange) -> None:
-        if exchange != self.exchange:
-            was, self.exchange = self.exchange, exchange
-            await self._draw(was)
+    async def show(self, shown: Shown) -> None:
+        if shown == self._shown:
+            return
+        was, now = self.exchange, shown.exchange
+        self._shown, self.exchange = shown, now
+        # A recital has said itself what was noted.
+        unsaid = [each for each in now.learned if now.is_markdown or one_line(each.text) not in now.answer]
+        self._question.say(_question(now))
+        self._tools.say(self._tool_names())
+        self._plain.say(literal("" if now.is_markdown else now.answer))
+        self.sources.show(shown.sources)
+        self._learned.say(lines([_learned(each) for each in unsaid]))
+        if now.answer or was.answer:  # what came of a reply that broke off stays in view
+            await self.stream(now.answer if now.is_markdown else "")
 
     async def stream(self, text: str) -> None:
         """Show a model's reply as far as it has come."""
-        if not text and not self._markdown:
-            return
-        if not self._markdown:
-            from textual.widgets import Markdown  # slow to import, and not needed for the first paint
+        if text and not self._markdown:
+            module = await in_thread(import_module, "tars.tui.chat.markdown")  # too slow for the first paint, or a key
+            self._markdown = markdown = module.ReplyText()
+            await self._reply.mount(markdown, before=self._plain)
+        if self._markdown:
+            await self._markdown.show(text)
 
-            self._markdown = Markdown()
-            await self._reply.mount(self._markdown, before=0)
-        shown = self._markdown.source
-        if not text.startswith(shown):
-            await self._markdown.update(text)
-        elif text != shown:
-            await self._markdown.append(text[len(shown) :])
+    def show_tools(self, uses: Sequence[ToolUse]) -> None:
+        """In full while the reply is on its way. Then only their names stay, since their words may be forgotten."""
+        self._uses = uses
+        details = (f" {use.arguments}{f' → {use.result}' if use.result else ''}" for use in uses)
+        self._tools.say(lines([_tool(use) + literal(detail, MUTED) for use, detail in zip(uses, details, strict=True)]))
 
-    def remark(self, content: Content) -> None:
-        """A line under the answer: that it is on its way, was stopped, or failed."""
-        self._remark.say(content)
+    def blocks(self) -> Iterator[Block]:
+        if self.exchange.question:
+            yield self._question, self.exchange.question
+        if self._plain.display:
+            yield self._plain, self.exchange.answer
+        if self._markdown:
+            yield from self._markdown.blocks()
 
-    async def _draw(self, was: Exchange) -> None:
-        now = self.exchange
-        question = now.question if len(now.question) <= LONGEST_QUESTION else f"{now.question[:LONGEST_QUESTION]} …"
-        self._question.say(literal(question))
-        self._learned.say(lines([Content.assemble(("+ noted ", MUTED), note_line(each)) for each in now.learned]))
-        self.sources.show(now.sources)
-        if now.answer != was.answer:
-            self._plain.say(literal("" if now.is_markdown else now.answer))
-            await self.stream(now.answer if now.is_markdown else "")
+    def on_click(self, event: events.Click) -> None:
+        blocks = dict(self.blocks())
+        around = event.widget.ancestors_with_self if event.widget else []
+        block = next((each for each in around if isinstance(each, Widget) and each in blocks), None)
+        if block and not self.screen.selections:
+            self.post_message(self.BlockClicked(block))
+
+    def _tool_names(self) -> Content:
+        if self._uses:
+            return Content("  ").join(map(_tool, self._uses))
+        return literal(f"used {', '.join(self.exchange.tools)}" if self.exchange.tools else "", MUTED)
+
+
+def attached(attachment: Attachment) -> Content:
+    return literal(f"↳ {attachment.name} · {len(attachment.text):,} characters", f"not bold {MUTED}")
+
+
+def _question(exchange: Exchange) -> Content:
+    text = "\n".join(exchange.question[:LONGEST_QUESTION].split("\n")[:MOST_QUESTION_LINES])
+    rows = [literal(text if text == exchange.question else f"{text} …")] * bool(text)
+    return lines([*rows, *map(attached, exchange.attachments)])
+
+
+def _tool(use: ToolUse) -> Content:
+    return Content.assemble(_TOOL_MARKS[use.state], literal(f" {use.name}", "$foreground 80%"))
+
+
+def _learned(learned: Learned) -> Content:
+    replaced = "".join(f" · replaces “{one_line(text)}”" for text in learned.replaces)
+    text = literal(f" {one_line(learned.text)}") + literal(replaced, MUTED)
+    return Content.assemble(("+ noted ", MUTED), kind_label(learned.kind), text)

@@ -5,7 +5,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from tars.tui.chat.view import Line
+from tars.tui.chat.line import Line
 from tars.tui.theme import lines, literal
 
 ROWS_SHOWN = 60
