@@ -1,11 +1,9 @@
 import threading
-from datetime import timedelta
 
 from textual import events
 from textual._xterm_parser import XTermParser
 from textual.selection import SELECT_ALL
 
-from tars.dates import now
 from tars.memory.episodes import NewTurn
 from tars.tui.chat.markdown import Fence
 from tests.provider import Call
@@ -202,7 +200,7 @@ async def test_a_tool_is_shown_and_forgets_only_with_consent(tui, provider, spac
 
 async def test_a_message_is_sent_with_a_file_edited_cleared_and_reopened(tui, provider, space, tmp_path, no_models):
     (tmp_path / "plan.txt").write_text("Paint the shed.")
-    space.reminders.add("Water the ferns", due=now() - timedelta(hours=1))
+    space.reminders.add("Water the ferns")
     async with tui(provider.settings()) as user:
         await user.sees("Water the ferns")
         await user.say(f"/attach {tmp_path}/none.txt")

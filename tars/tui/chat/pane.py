@@ -96,7 +96,7 @@ class ChatPane(Vertical):
             return
         reader, attachments = self._scrollback.reader, self._attachments
         self._start(text, attachments, lambda: partial(reader.chat().ask, text, attachments=attachments))
-        self._attach([])
+        self._set_attachments([])
 
     def action_retry(self) -> None:
         if last := self._last:
@@ -131,10 +131,13 @@ class ChatPane(Vertical):
             return read_attachment(Path(place.strip("'\"")))  # a file that is dropped on a terminal comes quoted
 
         about = "Type its path, or drop it here. It goes with your next message."
-        if place := place or await self.app.push_screen_wait(AskText("Attach a text file", about=about)) or "":
+        if not place:
+            answer = await self.app.push_screen_wait(AskText("Attach a text file", about=about))
+            place = answer or ""
+        if place:
             try:
                 attachment = await in_thread(read, place)
-                self._attach([*self._attachments, attachment])
+                self._set_attachments([*self._attachments, attachment])
             except TarsError as error:
                 self._refuse("", str(error))
 
@@ -157,7 +160,7 @@ class ChatPane(Vertical):
         elif not self._scrollback.is_at_end:
             self.jump(1)
         elif self._attachments:
-            self._attach([])
+            self._set_attachments([])
         else:
             self._dismiss_notes()
         self._show_pending()
@@ -246,7 +249,7 @@ class ChatPane(Vertical):
         finally:
             self._asking = None
             if not (is_stored or answer or is_retry):
-                self._attach([] if replaces_last else sent.attachments)
+                self._set_attachments([] if replaces_last else sent.attachments)
                 self._refuse(sent.question, problem)
             self.post_message(ReplyEnded(self.seat.key, answer, asking.cancel.is_set()))
             self.post_message(ActivityChanged())
@@ -275,7 +278,7 @@ class ChatPane(Vertical):
             self._announced = (last, self.usage_text)
             self.post_message(ActivityChanged())
 
-    def _attach(self, attachments: list[Attachment]) -> None:
+    def _set_attachments(self, attachments: list[Attachment]) -> None:
         self._attachments = attachments
         self._show_pending()
 
