@@ -43,11 +43,11 @@ class GrowingList(MarkdownBlock):
             await self.mount_all(list(block.compose())[last:])
 
 
-class BulletList(GrowingList, MarkdownBulletList):
+class BulletList(MarkdownBulletList, GrowingList):
     pass
 
 
-class OrderedList(GrowingList, MarkdownOrderedList):
+class OrderedList(MarkdownOrderedList, GrowingList):
     pass
 
 

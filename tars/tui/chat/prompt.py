@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from textual import events
+from textual import _xterm_parser, events
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
@@ -14,6 +14,10 @@ from tars.tui.chat.menu import Menu
 from tars.tui.messages import Refused, Submitted
 
 FENCE = "```"
+
+# Under kitty's keyboard protocol an input method sends a whole phrase as one escape sequence, six bytes a character.
+# Textual gives up after 32 bytes and types them out.
+_xterm_parser._MAX_SEQUENCE_SEARCH_THRESHOLD = 1024
 
 
 @dataclass
