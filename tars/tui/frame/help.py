@@ -15,7 +15,10 @@ from tars.tui.theme import KEY, MUTED, lines, literal
 _OTHER_KEYS = [
     ("", "Enter", "Send; Shift+Enter or Ctrl+J adds a line"),
     ("/", "Tab", "Complete a command"),
-    ("", "PgUp/Dn", "Scroll the chat"),
+    ("", "Ctrl+D", "Send, once Enter is adding lines"),
+    ("", "Up/Down", "Bring back what you sent"),
+    ("", "PgUp/Dn", "Scroll the chat; Ctrl+Home or End jumps"),
+    ("", "Alt+↑↓", "Pick a block of the chat to copy"),
     ("", "Ctrl+C", "Copy what the mouse has selected"),
     ("", "Ctrl+P", "Open the command palette"),
 ]
