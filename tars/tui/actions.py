@@ -21,6 +21,11 @@ def key_name(keys: str) -> str:
     return "+".join(parts).title().replace("Escape", "Esc")
 
 
+def key_of(id: str, default: str) -> str:
+    """For a hint that names a binding's key, which the user may have moved."""
+    return key_name(REMAPPED.get(id, default))
+
+
 class Action(NamedTuple):
     name: str  # also the slash command and the binding's id
     key: str
@@ -32,7 +37,7 @@ class Action(NamedTuple):
 
     @property
     def key_name(self) -> str:
-        return key_name(REMAPPED.get(self.name, self.key))
+        return key_of(self.name, self.key)
 
     @property
     def usage(self) -> str:

@@ -223,7 +223,8 @@ class MainScreen(Screen[None]):
         elif command[0] in ACTIONS:
             await self.do(*command)
         else:
-            reason = f"There is no /{command[0]}: F1 lists the commands. To send it as text, put a space first."
+            help_key = ACTIONS["help"].key_name
+            reason = f"There is no /{command[0]}: {help_key} lists them. To send it as text, put a space first."
             self.post_message(Refused(event.text, reason))
 
     @on(VoiceBar.Heard)

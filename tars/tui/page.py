@@ -14,8 +14,10 @@ from textual.widgets import Footer, OptionList, Static
 
 from tars.errors import InputError
 from tars.tools.specs import Forget, Revise
+from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText
+from tars.tui.frame.jump import Jump
 from tars.tui.messages import Written
 from tars.tui.seat import Seat
 from tars.tui.theme import literal
@@ -137,6 +139,7 @@ class Page(ModalScreen[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+z", "undo", "Undo", id="page.undo"),
+        Binding("ctrl+o", "jump", "Jump to a pane", show=False, id="page.jump"),
         Binding("escape", "dismiss", "Close", id="page.close"),
         Binding("f1", "app.help", "Keys", id="page.help"),
     ]
@@ -186,7 +189,7 @@ class Page(ModalScreen[None]):
     def offer_undo(self, done: str, undo: Callable[[], object]) -> None:
         """`undo` will be called in a thread."""
         self._undoable.append(undo)
-        self.flash(f"{done} · Ctrl+Z undoes it")
+        self.flash(f"{done} · {key_of('page.undo', 'ctrl+z')} undoes it")
         self.refresh_bindings()
 
     async def ask_and_save(
@@ -209,6 +212,11 @@ class Page(ModalScreen[None]):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "undo" or bool(self._undoable)
+
+    @attempt()
+    async def action_jump(self) -> None:
+        if pane := await self.app.push_screen_wait(Jump(self.focus_chain)):
+            pane.focus()
 
     @attempt()
     async def action_undo(self) -> None:

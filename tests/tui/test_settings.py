@@ -57,7 +57,7 @@ async def test_the_set_up_gives_a_model_with_its_key_in_the_keyring(tui, home, p
         await user.press("escape")
         await user.until(lambda: user.app.screen is user.app.main)
         await user.ask("Hello")
-        await user.sees("Understood.")
+        await user.sees("Understood.", "openai/small")
     assert provider.chats[-1]["model"] == "small"
     assert user.tars.config.user.name == "Zoë"
     assert list(secrets.values()) == ["sk-secret"] and "sk-secret" not in home.config.read_text()
@@ -93,6 +93,17 @@ async def test_settings_are_checked_and_written_among_the_users_comments(tui, ho
         await user.until(lambda: user.tars.config.recall.limit == 10)
         await user.press(*["right"] * 3)
         await user.sees("from the next start")
+        await user.press(*["left"] * 5, "enter")
+        await fill(user, "f10")
+        await user.press("enter")
+        await user.sees("Saved keys.memory")
+        user.app.screen.set_focus(None)
+        await user.press("ctrl+o")
+        await user.until(lambda: user.app.screen.query("Label") and " 1 " in user.screen)
+        await user.press("1")
+        await user.until(lambda: user.app.focused)
+        await user.press("escape")
+        await user.sees("f10 Memory")
     assert all(setting.help for setting in read_settings(user.tars))
 
 

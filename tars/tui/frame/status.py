@@ -16,7 +16,6 @@ BAR_WIDTH = 10
 class StatusLine(Horizontal):
     def __init__(self, config: Config) -> None:
         super().__init__()
-        self._config = config
         self._left = Static(id="facts")
         self._right = Static(id="server")
         self._seat: Seat | None = None
@@ -31,7 +30,7 @@ class StatusLine(Horizontal):
     def show_desk(self, seat: Seat, memory_count: int | None) -> None:
         self._seat = seat
         count = "opening memory…" if memory_count is None else plural(memory_count, "memory")
-        self._left.update(literal(f"{self._config.llm.model or 'no model'} · {count}"))
+        self._left.update(literal(f"{seat.tars.config.llm.model or 'no model'} · {count}"))
         self._draw()
 
     def show_server(self, address: str) -> None:

@@ -23,6 +23,8 @@ from tars.tui.settings.keys import read_keymap
 from tars.tui.settings.saving import own_home, save
 from tars.tui.theme import MUTED, lines, literal
 
+VALUE_ENDS = 56  # the column, where a wide window shows the help beside it
+
 
 class SettingsPage(Page):
     DEFAULT_CSS = """
@@ -46,7 +48,7 @@ class SettingsPage(Page):
         self._settings: list[Setting] = []
         self._tabs = Tabs(*(Tab(name, id=name) for name in SECTIONS))
         self._tabs.can_focus = False
-        self._list = Records(_row, "", wrap=False)
+        self._list = Records[Setting](lambda each: _row(each, with_help=self.has_class("-wide")), "", wrap=False)
         self._about = Static(id="about")
 
     def body(self) -> ComposeResult:
@@ -146,8 +148,8 @@ def _is_changed(setting: Setting) -> bool:
     return as_text(setting.value) != as_text(setting.default)
 
 
-def _row(setting: Setting) -> Content:
+def _row(setting: Setting, *, with_help: bool) -> Content:
     text = "••••••••" if setting.is_secret else as_text(setting.value)
-    if _is_changed(setting):
-        return literal(f"{setting.key:18}") + literal(f"● {text or 'empty'}", "$text-primary")
-    return literal(f"{setting.key:18}") + literal(f"  {text or '–'}", MUTED)
+    value = literal(f"● {text or 'empty'}", "$text-primary") if _is_changed(setting) else literal(f"  {text or '–'}")
+    row = literal(f"{setting.key:18}") + value
+    return row.truncate(VALUE_ENDS, ellipsis=True, pad=True) + literal(f"  {setting.help}", MUTED) if with_help else row
