@@ -11,6 +11,7 @@ from tars.cli import locking
 from tars.cli.common import GlobalOption, JsonOption, PersonaOption, open_home, show, show_json, tell
 from tars.errors import InputError, TarsError
 from tars.home import Home
+from tars.memory.folder import recover_all
 from tars.personas import DEFAULT_PERSONA, DIALS
 from tars.text import one_line
 
@@ -37,6 +38,7 @@ def list_(
     """List the personas, with the one in use marked."""
 
     home = Home.find(ignore_project=use_global)
+    recover_all(home.spaces)
     found, problems = personas.read_personas(home)
     if as_json:
         show_json(found)

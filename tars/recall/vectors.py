@@ -87,7 +87,7 @@ def vector_column(vectors: Sequence[Vectors], embedder: Embedder) -> Any:
 
 
 def index_vectors(space: Space, table: Any) -> None:
-    """Not for a locked persona: LanceDB would build it through temporary files, and in every process."""
+    """Not for a locked persona: each process would have to build it again, and LanceDB may use temporary files."""
     import lancedb
 
     if not space.key and not table.list_indices() and table.count_rows() >= ROWS_WORTH_AN_INDEX:

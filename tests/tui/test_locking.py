@@ -16,7 +16,7 @@ async def test_locking_opening_and_unlocking_by_keys(tui, home, no_models):
         await type_in(user, "ab", "ax")
         await user.sees("The two differ")
         await type_in(user, "ab", "ab")
-        await user.sees("Locked scribe", "lock tars too", "🔒")
+        await user.sees("Locked scribe", "lock tars too", "Scribe locked")
         assert main.desk.seat.key == "scribe"
 
     async with tui(persona="scribe") as user:
@@ -33,5 +33,5 @@ async def test_locking_opening_and_unlocking_by_keys(tui, home, no_models):
         main.run_worker(locking.unlock(main, user.tars, "scribe"))
         await type_in(user, "ab")
         await user.sees("Unlocked scribe")
-        await user.no_longer_sees("🔒")
+        await user.no_longer_sees("Scribe locked")
     assert not is_locked(home, "scribe")

@@ -16,7 +16,7 @@ class PersonaItem(VerticalGroup):
         self._key = key
         self._persona = persona
         self._activity = activity
-        self._lock = " 🔒" * is_locked
+        self._is_locked = is_locked
 
     def compose(self) -> ComposeResult:
         if not (persona := self._persona):
@@ -25,7 +25,7 @@ class PersonaItem(VerticalGroup):
             return
         style = "$text-error" if self._activity == "listening" else "$text-success"
         activity = literal(f" {self._activity}" if self._activity else "", f"not bold {style}")
-        title = literal(persona.title + self._lock)
+        title = literal(persona.title) + literal(" locked" * self._is_locked, f"not bold {MUTED}")
         yield Static(Content.assemble(("● ", persona.colour), title, activity), classes="title")
         yield Static(literal(persona.description), classes="about")
 
