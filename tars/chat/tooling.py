@@ -102,8 +102,9 @@ class Tooling:
     def _read(self, call: specs.Call) -> str:
         if not isinstance(call, specs.Recall):
             return self._tools.run(call)
-        # The message would be its own best match. Uses are counted later, for what the reply cites.
-        hits = [hit for hit in self._tools.recall(call).hits if hit.id != self._message.id]
+        # The message, or its chat's abstract, would be its own best match.
+        # Uses are counted later, for what the reply cites.
+        hits = [hit for hit in self._tools.recall(call).hits if hit.id not in (self._message.id, self._message.episode)]
         return list_hits(hits, self._tools.space.name, call.budget or self._tools.config.recall.budget)
 
     def _in_own_words(self, call: specs.Call) -> specs.Call:

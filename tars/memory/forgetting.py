@@ -123,6 +123,8 @@ class Forgetting:
 
 def _is_worded_from(memory: Memory, turns: Mapping[str, Turn]) -> bool:
     """From its first turn, or in a meeting from any turn of that meeting. The others only repeated it."""
+    if not memory.evidence:  # a chat's model wrote it in answer to one of them. Impressions have their own rule
+        return memory.kind != "impression"
     cited = [turns[id] for id in memory.evidence_turns if id in turns]
     return any(
         turn.id == memory.evidence[0].turn or (turn.role is None and turn.episode == memory.episode) for turn in cited

@@ -120,6 +120,11 @@ def test_what_tools_wrote_is_listed_and_can_be_undone(companion, provider):
     with pytest.raises(InputError, match="nothing to undo"):
         chat.undo()
 
+    provider.script(Call("remember", {"text": "The gate code is 1212"}), "Kept.")
+    chat.ask("Keep that")
+    space.forgetting.forget(space.find(chat.exchanges()[-1].id))
+    assert space.memories.recent() == [desk]
+
 
 @pytest.mark.parametrize("limit", ["refuses tools", "small window", "smaller than its settings"])
 def test_a_model_without_tools_still_gets_what_was_recalled(open_tars, provider, limit):
