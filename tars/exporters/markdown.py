@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from tars.dates import spoken_date
+from tars.dates import find_dates, spoken_date
 from tars.dates.clock import MONTHS
 from tars.extract.layers import MEMOS, SECTIONS, Basis, Contents, contents_of, note_sections, sections_in
 from tars.extract.wording import NOBODY, in_script_of
@@ -15,6 +15,7 @@ from tars.tools.lines import as_of_today
 from tars.tools.pages import shown_turns
 
 _SPECIAL = re.compile(r"[\\`*\[\]<]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^[#>+-]")
+_DAY = re.compile(rf"(?=.*(?:\d|th\b)).*(?:{'|'.join(MONTHS)})|月.+[日号號]")
 _IN_CHINESE = {
     "Summary": "摘要", "Discussion": "讨论", "Decisions": "决定", "Actions": "待办事项",
     "Open questions": "待解决的问题", "Key facts": "要点", MEMOS: "备忘", "Topics: {}": "议题：{}",
@@ -91,7 +92,8 @@ class _Page:
     def _due(self, note: Memory) -> str:
         due = note.due
         # Most notes spell the date out themselves.
-        if not due or re.search(rf"\b{due.day} {MONTHS[due.month - 1]}\b|(?<!\d){due.month}月{due.day}日", note.text):
+        named = find_dates(note.text, note.time.date(), "future")
+        if not due or any(each.period.first == due and _DAY.search(note.text[each.start : each.end]) for each in named):
             return ""
         return self._say(" (due {})").format(self._day(due))
 

@@ -17,7 +17,7 @@ _MODALS = set(
 _THIRD_PERSON = {
     "am": "is", "have": "has", "do": "does", "go": "goes", "don't": "doesn't", "dont": "doesn't",
     "haven't": "hasn't", "havent": "hasn't", "didnt": "didn't", "gotta": "has to", "wanna": "wants to",
-    "read": "reads", "put": "puts", "set": "sets",
+    "dunno": "doesn't know", "read": "reads", "put": "puts", "set": "sets",
 }  # fmt: skip
 
 ADVERB = (

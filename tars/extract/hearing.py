@@ -8,7 +8,7 @@ from tars.extract import cues
 from tars.extract.clauses import without_lead_in
 from tars.extract.context import signs_of
 from tars.extract.heads import likeliest, predict
-from tars.extract.personal import personal_stretches
+from tars.extract.personal import is_lasting, personal_stretches
 from tars.extract.proposals import Passage, readable
 from tars.extract.reading import Reading, read
 from tars.extract.stretches import Stretch
@@ -87,4 +87,5 @@ def _personal(reading: Reading) -> list[Stretch]:
         if stretch.kind in ("fact", "preference", "event")
         and _FIRST_PERSON.search(words := reading.text[stretch.start : stretch.end])
         and len(content_terms(words)) >= 2
+        and is_lasting(reading, stretch)
     ]

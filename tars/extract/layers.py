@@ -10,6 +10,7 @@ from tars.text import one_line
 
 ABSTRACT_TOKENS = 100
 NOTES_PER_SECTION = 25
+KEY_FACTS = 5
 
 SECTIONS = {
     "Decisions": ("decision",),
@@ -31,9 +32,12 @@ class Contents(NamedTuple):
 
     @property
     def listed(self) -> list[Memory]:
-        """The notes, less the facts that only repeat a memo."""
+        """The notes, less the facts that only repeat a memo, and all but the surest of a meeting's guesses at facts."""
         memos = {turn.id for turn in self.turns if turn.is_memo}
-        return [note for note in self.notes if note.kind != "fact" or memos.isdisjoint(note.evidence_turns[:1])]
+        notes = [note for note in self.notes if note.kind != "fact" or memos.isdisjoint(note.evidence_turns[:1])]
+        guesses = [note for note in notes if note.kind in SECTIONS["Key facts"] and note.source == "local"]
+        spare = sorted(guesses, key=lambda note: -note.confidence)[KEY_FACTS:] if self.episode.kind == "meeting" else []
+        return [note for note in notes if note not in spare]
 
     @property
     def digest(self) -> str:
@@ -73,13 +77,6 @@ def contents_of(space: Space, episode: Episode) -> Contents:
 
 def notes_of(space: Space, episode: Episode) -> list[Memory]:
     return [note for note in space.memories.of_episode(episode.id) if note.status in ("active", "done")]
-
-
-def local_layers(contents: Contents) -> tuple[str, str]:
-    from tars.extract.summary import summarised
-
-    layers = summarised(contents)
-    return layers.abstract, as_overview(layers.sections)
 
 
 def note_sections(contents: Contents) -> Sections:

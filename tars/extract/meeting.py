@@ -10,6 +10,7 @@ from tars.extract.minutes import Said, write_up
 from tars.extract.notes import announced_kind, is_request
 from tars.extract.proposals import Passage
 from tars.extract.reading import Reading, read
+from tars.extract.sifting import sifted
 from tars.extract.stretches import NOTHING, Odds, Stretch, find_stretches, kind_of
 from tars.extract.wording import tidy
 from tars.memory.records import Memory, Span
@@ -49,9 +50,9 @@ def meeting_memories(passage: Passage, heard: Sequence[Heard], first: int) -> li
                 continue
             group = next((group for group in reversed(groups) if _says_again(group[-1], said)), None)
             group.append(said) if group else groups.append([said])
-    notes = [(group, _acceptance(passage, readings, odds, group)) for group in groups]
-    notes += [([memo], None) for memo in memos]
-    return [write_up(passage, group, acceptance) for group, acceptance in notes if group[0].at >= first]
+    groups = [group for group in groups if group[0].at >= first]
+    spoken = [write_up(passage, group, _acceptance(passage, readings, odds, group)) for group in groups]
+    return sifted(passage, spoken) + [write_up(passage, [memo], None) for memo in memos if memo.at >= first]
 
 
 def _memo(at: int, reading: Reading, kind: str) -> Said:

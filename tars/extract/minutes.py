@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tars.dates import find_dates
 from tars.extract.fluency import core, fluent, unhedged
+from tars.extract.matters import matter_of, with_matter
 from tars.extract.notes import COMMITS, NEEDS, PROPOSES, action_note, decision_note, is_order, is_request
 from tars.extract.owners import called, named_first, owner_of
 from tars.extract.personal import SOURCE
@@ -64,8 +65,11 @@ def write_up(passage: Passage, group: list[Said], acceptance: Span | None) -> Me
     else:
         words = decision_note(words) if kind == "decision" else words
         words = words if speaker in NOBODY else in_third_person(words, name_for(speaker, words))
-    words = with_absolute_dates(words, day, "future" if is_settled else lean_of(words), weekdays=kind == "action")
-    words = with_capitals(words)
+    matter = None if turn.is_memo or kind == "question" else matter_of(words, passage, said.at)
+    lean = "future" if is_settled else lean_of(words)
+    words = with_capitals(with_absolute_dates(words, day, lean, weekdays=kind == "action", years=False))
+    if matter:
+        words, borrowed = with_matter(words, matter.words, kind), [*borrowed, matter.source]
     mark = ("？" if is_chinese(words) else "?") * (
         kind == "question" and (is_question(words) or bool(_ASKS.search(words)))
     )

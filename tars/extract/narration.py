@@ -10,8 +10,8 @@ from typing import Any
 from tars.errors import ModelError
 from tars.extract.answers import json_in
 from tars.extract.asking import TEXT, Task, ask, object_of
-from tars.extract.layers import ABSTRACT_TOKENS, MEMOS, SECTIONS, Contents, Layers, as_overview, note_sections
-from tars.extract.template import PLAIN, Template
+from tars.extract.layers import ABSTRACT_TOKENS, MEMOS, SECTIONS, Contents, Layers, note_sections
+from tars.extract.template import Template
 from tars.extract.topics import MOST_TOPICS
 from tars.memory.intake import mask_secrets
 from tars.memory.space import Space
@@ -50,11 +50,6 @@ def narrated(space: Space, llm: Llm, contents: Contents, template: Template) -> 
         parts = _parts([clip(ask(space, llm, condense, part, sources), room // 3) for part in parts], room)
     layers = ask(space, llm, task, head + parts[0], sources)
     return layers._replace(sections={title: (lists | layers.sections)[title] for title in template.headings})
-
-
-def narrated_layers(space: Space, llm: Llm, contents: Contents) -> tuple[str, str]:
-    layers = narrated(space, llm, contents, PLAIN)
-    return layers.abstract, as_overview(layers.sections)
 
 
 def _keys(template: Template) -> dict[str, str]:

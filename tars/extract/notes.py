@@ -13,8 +13,8 @@ NAME = (
     r"|Will|Would|Please|Also|Okay|Yes|Sure|Great|Good|Right|Thanks|\w+day|Tomorrow|Today)\b)[A-Z][a-z]+"
 )
 COMMITS = re.compile(
-    r"\b(?:i'll|i will|i shall|i can(?!')|i could|i'm (?:going to|gonna|happy to)|i am going to|let me(?! know| have)"
-    r"|i (?:need|have) to|i'd (?:better|like to)|i've got to)\b\s*",
+    r"\b(?:i'll|i will|i shall|i can(?!')|i could|i'm (?:going to|gonna|happy to|supposed to)|i am going to"
+    r"|let me(?! know| have)|i (?:need|have) to|i'd (?:better|like to)|i've got to)\b\s*",
     re.I,
 )
 _REQUESTS = re.compile(
@@ -26,7 +26,8 @@ _REQUESTS = re.compile(
 )
 PROPOSES = re.compile(
     r"\b(?:let's|lets|let us|shall we|why don't we|why not|(?:how about|what if|should|can|could) we"
-    r"|i (?:say|suggest|propose|vote) (?:that )?we(?: should)?|we (?:should|could|can|might|ought to)(?![n']| not)"
+    r"|i(?: say| suggest| propose| vote| move|'m thinking) (?:that )?we(?: should)?"
+    r"|we (?:should|could|can|might|ought to)(?![n']| not)"
     r"|we(?:'ll| will)|we(?:'re| are) (?:going to|gonna)|^i(?:'d| would)(?: rather)?(?! like| say| love)"
     r"|^what (?:i|we)'d like (?:to do )?is(?: to)?|^(?:the|my) (?:plan|proposal|suggestion) is to)\s+",
     re.IGNORECASE,
@@ -50,16 +51,19 @@ _ASSIGNED = re.compile(
 _ANNOUNCES = re.compile(
     r"^(?:(?:(?:that's|it's) (?:decided|settled|agreed)(?: then)?"
     r"|(?:final )?decision(?: made)?|decided|agreed|action(?: item)?"
-    r"|to ?do)\s*[,:.]|(?:(?:the|our) (?:final )?decision is"
+    r"|to ?do)\s*[,:.]|(?:(?:the|our|my) (?:final )?(?:decision|conclusion) is"
     r"|we(?: have|'ve| are|'re)? (?:all )?(?:agreed|decided)) that"
-    r"|that(?= we )|我?建[议議]|要不然?|不如"
+    r"|that(?= we )|我?建[议議]|要不然?|不如|能不能|(?:那就)?[这這][么麼]定了?(?=，)"
     r"|我们的结论是|待[办辦](?:事[项項])?[:：]|(?:决定|決定|结论)[:：])[\s,，]*(?=\S)",
     re.I,
 )
+_CHOSEN = "we will go with "
+# "The order will be in the post" is to have it there.
+_WILL_BE = re.compile(r"(they|it|(?:the|an?|your|our)(?: [\w-]+){1,3}?)(?:'ll| will) be (?!\w+ing\b)", re.IGNORECASE)
 # Ways of taking something on, or of asking for it, that have no verb of their own.
 _VERBLESS = {
     r"(?:leave (?P<a>.+?) (?:to|with) me|(?P<b>.+?)(?:'s| is| are) (?:mine|on me|my job|yours)"
-    r"|(?P<c>.+?) i can take)\b": "handle",
+    r"|(?P<c>.+?) i can take|put me down for(?= ))\b": "handle",
     r"(?:you'll|you will) (?:have|get|see) |(?:i|we)(?:'d|'ll)? (?:need|want|like) (?!to |you )": "provide",
 }
 
@@ -100,15 +104,16 @@ def action_note(words: str, speaker: str, owner: str | None, called: str, listen
     text = text if speaker in NOBODY else in_third_person(text, name_for(speaker, words))
     if not owner or (not task and name in text):
         return text
-    return f"{name} will {text}" if task else f"{name}: {text}"
+    return f"{name} will {text}" if task else f"{name}: {lowered(text)}"
 
 
 def decision_note(words: str) -> str:
     words = tidy(_ANNOUNCES.sub("", words))
     if is_chinese(words):
         return re.sub(r"^(?:那|就)+(?![个個些边邊里间間是])", "", words).replace("咱们", "我们").replace("咱", "我们")
-    words = re.sub(r"^(?:how|what) about (?!we )", "we will go with ", words, flags=re.IGNORECASE)
-    words = re.sub(r"^(.{3,40}) it is$", lambda each: f"we will go with {lowered(each[1])}", words)
+    words = re.sub(r"^(?:(?:how|what) about (?!we )|i'd like (?!to |you )|i move (?=an? ))", _CHOSEN, words, flags=re.I)
+    words = re.sub(r"(?:^|(?<=, ))([^,]{3,40}) it is(?=,|$)", lambda each: _CHOSEN + lowered(each[1]), words)
+    words = re.sub(r"^(?:can|could|may) i (?=\w)", "I can ", words, flags=re.IGNORECASE)
     proposal = PROPOSES.search(words)
     if proposal and not re.match(r"(?:i|we|you|it|they|the)\b", words[proposal.end() :]):  # which is a false start
         lead = words[: proposal.start()]
@@ -130,12 +135,15 @@ def _task(words: str, called: str) -> str | None:
             is_promised = thing and COMMITS.search(rest, match.end())
             if content_terms(thing) or not is_promised:
                 return f"{verb} {lowered(thing)}{'' if is_promised else rest[match.end() :]}"
+    if (ready := _WILL_BE.match(rest)) and not COMMITS.search(rest):
+        return f"have {re.sub('^they$', 'them', lowered(ready[1]))} {rest[ready.end() :]}"
+    rest = re.sub(r"^do (?=\w+)", lambda each: each[0] * (not is_order(rest[3:])), rest, flags=re.IGNORECASE)
     if is_order(rest) and not COMMITS.search(rest):
         return rest[0].lower() + re.sub(r",? (?:will|would|can|could) you\b.{0,12}$", "", rest[1:])
     opener = _REQUESTS.search(rest) or COMMITS.search(rest) or NEEDS.match(rest) or PROPOSES.match(rest)
     opener = opener or re.search(rf"{called},? (?:to|will|is going to) ", rest, re.IGNORECASE)
     if named and not opener:
-        opener = re.match(r"(?:'ll|will|to|can|should|needs to|is going to|is to|has to) ", rest)
+        opener = re.match(r"(?:'ll|will|to|can|should|needs to|is going to|is to|ha(?:s|ve) to) ", rest)
     if opener:
         task = re.sub(r"^(?:(?:also|then|please) )+", "", rest[opener.end() :])
         return re.sub(r"^(?:mind|be) (\w+ing)\b", lambda each: plain_form(each[1]), task) or None
@@ -166,7 +174,10 @@ def _in_chinese(words: str, speaker: str, owner: str | None, called: str, listen
         return words
     is_subject = re.match(rf"由?{called}(?![，,])", words, re.IGNORECASE)
     words = re.sub(
-        rf"^由?{called}[，,]?|(?:得?麻[烦煩]|^[请請])(?=.)|(?<=[你您])(?:能不能|能|可以|得)", "", words, flags=re.I
+        rf"^由?{called}[，,]?[请請]?|(?:得?麻[烦煩]|^[请請])(?=.)|(?<=[你您])(?:能不能|能|可以|得)",
+        "",
+        words,
+        flags=re.I,
     )
     own = rf"(?<![给給跟帮幫还還到]){'我(?![们們])' if owner == speaker else '[你您][们們]?'}(?!，|$)"
     doer = re.search(rf"{own}|{called}", words, re.IGNORECASE)

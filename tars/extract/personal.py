@@ -19,6 +19,9 @@ from tars.memory.records import Episode, Kind, Memory, Span, Turn
 SOURCE = "local"
 KEEP = 0.55
 JOIN = 0.35
+PLAINLY = 0.7
+# What passes for these in a meeting is mostly its business, or an anecdote.
+_PASSING = ("other", "project", "goal", "tool", "device", "style", "money", "trait", "media")
 
 # A clause that opens like this leans on the one before it.
 _CONTINUES = re.compile(
@@ -49,6 +52,13 @@ def personal_stretches(reading: Reading, keep: float = KEEP) -> list[Stretch]:
         return one.sentence != other.sentence or len(topics) > 1
 
     return find_stretches(reading, odds, keep=keep, join=min(JOIN, keep), parts=parts)
+
+
+def is_lasting(reading: Reading, stretch: Stretch) -> bool:
+    """Whether it tells of someone's life, and not of their day or of the work in hand."""
+    statement = Statement(reading, stretch.start, stretch.end)
+    is_plain = statement.attributes[statement.attribute] >= PLAINLY
+    return is_plain and statement.attribute not in _PASSING and statement.subject != "work"
 
 
 def personal_memory(episode: Episode, turn: Turn, reading: Reading, stretch: Stretch) -> Memory:

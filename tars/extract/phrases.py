@@ -1,13 +1,23 @@
 """The things that a text names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tars.dates.clock import MONTHS, WEEKDAYS
 from tars.dates.english import ORDINAL_WORD
 from tars.extract.grammar import is_past_tense
-from tars.extract.lexicon import DETERMINERS, FUNCTION_WORDS, NOUN_VERBS, PREPOSITIONS, VAGUE, VAGUE_CHINESE, VERBS
+from tars.extract.lexicon import (
+    AUXILIARIES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    NOUN_VERBS,
+    PREPOSITIONS,
+    VAGUE,
+    VAGUE_CHINESE,
+    VERBS,
+)
 from tars.recall.terms import fold
 from tars.text import is_chinese
 
@@ -36,6 +46,18 @@ def noun_phrases(text: str) -> list[Phrase]:
 def is_verb(word: str) -> bool:
     """Whether it can be a verb's plain form."""
     return word.lower() in VERBS or word.lower() in NOUN_VERBS
+
+
+def has_a_verb(words: Sequence[str]) -> bool:
+    """Of words in lower case. A list of headings has none."""
+    return any(
+        word in AUXILIARIES
+        or "'" in word
+        or is_past_tense(word)
+        or is_verb(word.removesuffix("s"))
+        or (word.endswith("s") and after in DETERMINERS | PREPOSITIONS - {"of"})
+        for word, after in pairwise(words)
+    )
 
 
 def _in_english(text: str) -> Iterator[Phrase]:

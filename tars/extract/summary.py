@@ -4,14 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from tars.extract.fluency import core, fluent, word_count
-from tars.extract.grammar import is_past_tense
 from tars.extract.layers import ABSTRACT_TOKENS, SECTIONS, Contents, Layers, note_sections
-from tars.extract.lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS
 from tars.extract.phrases import is_verb
+from tars.extract.sifting import is_a_statement
 from tars.extract.topics import Topic, listed, title_from, topics_of
 from tars.extract.wording import NOBODY, in_script_of, sentence
 from tars.memory.records import Kind, Memory, Span, Turn
@@ -20,7 +18,7 @@ from tars.text import clip, count_tokens, is_chinese, is_question, one_line, plu
 
 SENTENCE_TOKENS = 60
 MOST_SENTENCES = 5
-FEWEST_WORDS, MOST_WORDS = 6, 35
+FEWEST_WORDS, MOST_WORDS = 6, 30
 
 # What is only suggested or intended may have been turned down. If it was not, it is a note.
 _UNSETTLED = re.compile(
@@ -31,13 +29,14 @@ _UNSETTLED = re.compile(
     re.IGNORECASE,
 )
 _REFUSAL = re.compile(r"\W*(?:no|nope|nah|not|never|absolutely not|we can't)\b|.{0,12}(?:不行|不要|算了|不用)", re.I)
-_LEANS_BACK = re.compile(r"(?:it|its|they|that|this|these|those|he|she|which|no|not|or|same)\b|[他她它这那這]", re.I)
+_LEANS_BACK = re.compile(r"(?:this|these|those|no|not|same|what|how|why|depends|now)\b", re.IGNORECASE)
+_RAMBLES = re.compile(r"\b(?:thing|stuff|something like|and all|etcetera)\b|, (?:no|yes|yeah)\b|…|(?:[,，].*){4}", re.I)
+_THIRD_PERSON = re.compile(r"\b(?:he|she|him|her|those)\b|[他她]", re.IGNORECASE)
 _PERSONAL = re.compile(r"\b(?:i|my|me)\b|我(?![们們])", re.IGNORECASE)
 _HOUSEKEEPING = re.compile(
-    r"\b(?:your?|thanks?|welcome|sorry|hello|everyone|everybody|slides?|agenda|meetings?|presentation)\b|[你您谢謝]|大家|下一[个個项項页頁]",
+    r"\b(?:your?|thanks?|welcome|sorry|hello|everyone|everybody|slides?|agenda|meetings?|presentation|topic)\b|[你您谢謝]|大家|[议議][题題]|下一[个個项項页頁]",
     re.I,
 )
-_NO_OPENING = AUXILIARIES | {"like", "what", "who", "how", "why", "depends"}
 _COUNTED: dict[Kind, tuple[str, str]] = {
     "decision": ("decision", "项决定"),
     "action": ("action", "项待办"),
@@ -60,7 +59,7 @@ def summarised(contents: Contents) -> Layers:
     if is_meeting and len(contents.notes) >= 3:
         # The notes carry such a meeting, so only a clean sentence on one of its topics earns a place beside them.
         subjects = {term for topic in topics for term in content_terms(topic.words)}
-        said = [each for each in said if each.fitness > 0.5 and not subjects.isdisjoint(content_terms(each.text))]
+        said = [each for each in said if each.fitness > 0.75 and not subjects.isdisjoint(content_terms(each.text))]
         most = 3
     points = [_attributed(each, always=not is_meeting) for each in _most_telling(said, topics, turns, most)]
     lead = [_lead(turns, topics)] if is_meeting and topics else []
@@ -122,25 +121,17 @@ def _statements(contents: Contents) -> Iterator[Candidate]:
 
 def _fitness(spoken: str, text: str) -> float:
     first = text.partition(" ")[0].lower()
-    if not FEWEST_WORDS <= word_count(text) <= MOST_WORDS or is_verb(first) or first in _NO_OPENING:
+    if (
+        not FEWEST_WORDS <= word_count(text) <= MOST_WORDS
+        or is_verb(first.removesuffix("s"))
+        or not is_a_statement(text)
+    ):
         return 0
-    if not is_chinese(text) and not _has_a_verb(text.lower().split()):
+    if _LEANS_BACK.match(text) or _RAMBLES.search(text):
         return 0
-    flaws = sum(map(bool, (_LEANS_BACK.match(text), _PERSONAL.search(text), _HOUSEKEEPING.search(text))))
+    flaws = sum(bool(each.search(text)) for each in (_PERSONAL, _HOUSEKEEPING, _THIRD_PERSON))
     # The more that had to be cut, the likelier that what is left is broken too.
     return (len(text) / len(spoken)) ** 2 * (1.3 if re.search(r"\d", text) else 1) / math.pow(3, flaws)
-
-
-def _has_a_verb(words: Sequence[str]) -> bool:
-    """A list of headings has none."""
-    return any(
-        word in AUXILIARIES
-        or "'" in word
-        or is_past_tense(word)
-        or is_verb(word.removesuffix("s"))
-        or (word.endswith("s") and after in DETERMINERS | PREPOSITIONS - {"of"})
-        for word, after in pairwise(words)
-    )
 
 
 def _most_telling(

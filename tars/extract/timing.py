@@ -85,8 +85,11 @@ def implied_due_date(text: str, said: date) -> date | None:
     return next((said + timedelta(each) for each in days), None)
 
 
-def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool) -> str:
-    """Rewrites "yesterday" and its like. A bare weekday only if asked to: in a fact it tends to mean every week."""
+def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool, years: bool = True) -> str:
+    """Rewrites "yesterday" and its like. A bare weekday only if asked to: in a fact it tends to mean every week.
+
+    Without `years`, "this year" and "last spring" stay, as they read better in notes that carry their own date.
+    """
     text = _SAYS_NO_MORE.sub("", text)
     for start, end, period in reversed(find_dates(text, said, lean)):
         words, before, after = text[start:end], text[:start], text[end:]
@@ -95,6 +98,9 @@ def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool) ->
         )
         if not (_RELATIVE.search(words) or (weekdays and is_weekday)) or after.startswith(("'s", "’s")):
             continue
+        if not years and (period.last - period.first).days > 31:
+            continue
+        after = after.removeprefix(" itself")
         if is_chinese(words):
             text = (
                 before

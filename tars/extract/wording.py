@@ -27,7 +27,7 @@ _NOT_ENGLISH = re.compile(
 )
 _SELF = re.compile(
     rf"\b(?:(?P<short>i['’](?:m|ve|ll|d)|im|ive)|(?P<i>i) (?P<adverbs>(?:{ADVERB} )*)(?P<verb>[a-z'’]+)"
-    rf"|(?P<other>my|me|mine|myself))\b",
+    rf"|(?P<other>my|me|(?<!the )(?<!\ba )mine|myself))\b",
     re.IGNORECASE,
 )
 _SHORT_FORMS = {"m": ("is", "are"), "ve": ("has", "have"), "ll": ("will", "will"), "d": ("would", "would")}

@@ -28,6 +28,8 @@ _DATES = [
 _NO_TITLE = re.compile(r"(?:attendees|participants|date|transcript|summary keywords|speakers)(?::|$)", re.IGNORECASE)
 _TITLE_FIELD = re.compile(r"^(?:title|meeting|subject|topic): *", re.IGNORECASE)
 _RECORDING_SUFFIX = re.compile(r"-\d{8}_\d{6}-Meeting (?:Recording|Transcript)$")
+_EXTENSIONS = re.compile(r"(?:\.(?:turns|transcript|[a-z]{2}(?:-[A-Z]{2})?|txt|vtt|srt|jsonl?|wav|m4a|mp[34]))+$")
+_JOINER = re.compile(r"_|(?<!\d)-|-(?!\d)")  # but not the hyphens in a date
 # What programs and hurried people call a file: counters, ids, and words that would do for any other.
 _STOCK_WORDS = """am at aud audio avo call caption captions capture cc chat clip closed conversation copy document dsc
     en export file final gallery gmt img meet meeting memo mov mvi my new note notes of only otter output pm ptt pxl rec
@@ -48,11 +50,14 @@ def title_of(heading: Sequence[str], source: Source) -> str:
 
 def title_in_name(name: str) -> str:
     """A file's name, if it says what the file is about. Otherwise nothing, so that a title is made up."""
-    name = rest = _RECORDING_SUFFIX.sub("", name)
+    name = rest = _RECORDING_SUFFIX.sub("", _EXTENSIONS.sub("", name))
     for date in _DATES:
         rest = date.sub(" ", rest[:300])
     words = re.findall(r"[^\W\d_]+", _CODES.sub(" ", rest))
-    return "" if all(map(_SAYS_NOTHING.fullmatch, words)) else name
+    if all(map(_SAYS_NOTHING.fullmatch, words)):
+        return ""
+    title = name if " " in name else " ".join(_JOINER.sub(" ", name).split())
+    return title[0].upper() + title[1:] if title.islower() else title
 
 
 def time_of(heading: Sequence[str], source: Source) -> datetime:

@@ -1,0 +1,91 @@
+"""Leaving out what was taken for a note, but would be none to someone who was not there."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tars.extract.fluency import word_count
+from tars.extract.grammar import is_past_tense
+from tars.extract.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, NUMBERS, PREPOSITIONS, VERBS
+from tars.extract.phrases import has_a_verb
+from tars.extract.proposals import Passage
+from tars.extract.timing import lean_of
+from tars.memory.records import Memory
+from tars.recall.terms import content_terms
+from tars.text import is_chinese
+
+REACH = 3  # turns, within which a task is given and taken
+
+_RUNS_THE_MEETING = re.compile(
+    r"\b(?:(?:finish|clos|end|start|open)\w* (?:the|this|our) meeting(?! room| with| at| on)|hand (?:over|back) to \w+\.$"
+    r"|(?:take|have|go) (?:for |a |our )*(?:lunch|coffee|short) break|(?:move|moving) on to|next slide|share \w+ screen)"
+    r"|(?:^|: )(?:(?:the )?next(?: item| topic| one| up)?|item \w+) is (?!to\b)|下一[个個](?:[议議][题題]|[话話][题題])",
+    re.IGNORECASE,
+)
+_ASKS = re.compile(
+    r"^(?:we will )?(?:do|does|did|is|are) (?:we|you|they)\b|^(?:who|how many|how much)\b(?!ever).{0,30}$"
+    r"|^.{0,4}[谁誰](?:去|来|來)\w{1,4}。$",
+    re.IGNORECASE,
+)
+_SETTLES = re.compile(
+    r"\b(?:decid|agree|vot|settl|resolv|approv|accept|carri|cho[so]|pick|went with|opt|rul|mov|cancel|is|are)", re.I
+)
+_FIGURE = re.compile(
+    rf"\d|\b(?:{'|'.join(NUMBERS - {'one'})})\b|[二两兩三四五六七八九十百千万萬]|(?-i:(?<=[a-z] )[A-Z][a-z])", re.I
+)
+_NO_SUBJECT = CONJUNCTIONS | PREPOSITIONS | AUXILIARIES | VERBS | {"it", "its", "he", "she", "they", "that", "you"}
+
+
+def sifted(passage: Passage, notes: Sequence[Memory]) -> list[Memory]:
+    """Of notes from what was said. What was typed as a memo is never in doubt."""
+    kept: list[Memory] = []
+    for note in filter(_is_a_note, notes):
+        twin = next((each for each in kept if _is_the_same_task(passage, each, note)), None)
+        if twin:
+            # Whoever answers takes it on, and may name another day.
+            evidence = [*note.evidence, *(span for span in twin.evidence if span not in note.evidence)]
+            kept[kept.index(twin)] = replace(note, due=note.due or twin.due, evidence=evidence)
+        else:
+            kept.append(note)
+    return kept
+
+
+def is_a_statement(text: str) -> bool:
+    """With a subject that is named, and a verb."""
+    if is_chinese(text):
+        return word_count(text) >= 3 and not re.match("[他她它这這那你]", text)
+    words = re.findall(r"[\w'-]+", text.lower())
+    return len(words) >= 4 and words[0].partition("'")[0] not in _NO_SUBJECT and has_a_verb(words)
+
+
+def _is_a_note(note: Memory) -> bool:
+    if note.kind == "fact":
+        return is_a_statement(note.text) and bool(_FIGURE.search(note.text))
+    if note.kind == "question":
+        return True
+    if _RUNS_THE_MEETING.search(note.text) or not _task(note) - {"thank", "thanks"}:
+        return False
+    return note.kind == "action" or not (_ASKS.search(note.text) or _only_looks_back(note.text))
+
+
+def _only_looks_back(text: str) -> bool:
+    """As in "last year we ran out of buns"."""
+    opening = re.match(r"(?:(?:last|in) \w+,? )?(?:we|they|it|he|she|the \w+) (\w+) (\w+)", text.lower())
+    is_past = opening and is_past_tense(opening[1]) and opening[1] not in VERBS and opening[2] != "better"
+    is_object_next = opening and opening[1] in ("cut", "hit") and opening[2] in DETERMINERS
+    return bool(is_past and not is_object_next and not _SETTLES.search(text) and lean_of(text) != "future")
+
+
+def _task(note: Memory) -> set[str]:
+    return set(content_terms(note.text.replace(note.owner or "\n", " ")))
+
+
+def _is_the_same_task(passage: Passage, earlier: Memory, later: Memory) -> bool:
+    """Two people who each promise the same thing have a task each."""
+    if not earlier.kind == later.kind == "action" or not _task(earlier) <= _task(later):
+        return False
+    places = {turn.id: at for at, turn in enumerate(passage.turns)}
+    first, second = (places[note.evidence[0].turn] for note in (earlier, later))
+    is_promised = passage.turns[first].speaker == earlier.owner
+    return second - first <= REACH and (earlier.owner == later.owner or (first < second and not is_promised))
