@@ -15,7 +15,7 @@ from tars.extract.clauses import words_with_places
 from tars.extract.reading import Reading
 from tars.extract.subjects import topic_terms
 from tars.models.encoder import Vectors, unit
-from tars.recall.terms import fold, is_unspaced, terms
+from tars.recall.terms import content_terms, fold, is_unspaced, terms
 
 INTRODUCTION, LEAD = 30, 200  # characters
 
@@ -43,6 +43,11 @@ _RETRACTS = re.compile(
 _REJECTED = re.compile(
     r"\b(?:instead of|rather than|not|no longer|from|off|replac\w+|drop\w*|scrap\w*|forget|cancel\w*|stop\w*|ditch\w*)"
     r" (.+?)(?=[,.;]| (?:to|with|for|and|in|on|at) |$)|(?:不[再用]?|从|取消)(.+?)(?=[，,。 了到改换]|$)"
+)
+# A choice that is named only to be given up.
+_GIVEN_UP = re.compile(
+    r"\b(?:scrap|scratch|forget(?: about)?|instead of|rather than) (.{3,30}?)(?=[,.;]| (?:then|and|we|let's)\b|$)"
+    r"|(?:^|[，,。])([^，,。]{2,12}?)就?(?:不要了|不用了|不去了|算了|作废|取消)"
 )
 _PREPOSITIONS = set("in at on for to from by with of into until before after 在 用 给 到 去".split())
 _NEGATION = re.compile(r"\b(?:not|no|never|without)\b|n't\b|[不别没](?!变|问题|意见)")
@@ -132,6 +137,14 @@ class Decision:
     def rejected(self) -> set[str]:
         """What it turns away from, as "Leeds" in "York instead of Leeds"."""
         return topic_terms(" ".join(map("".join, _REJECTED.findall(_plain(f"{self.spoken}, {self.note.text}")))))
+
+    def gives_up(self, other: "Decision") -> bool:
+        """Whether it names what the other chose, as in "scrap Friday" after "we will meet on Friday"."""
+        if not self.episode or self.episode != other.episode:  # a week later, the same words may mean another thing
+            return False
+        chosen = set(terms(_GIVEN_UP.sub(" ", _plain(other.note.text))))
+        named = (set(content_terms("".join(each))) for each in _GIVEN_UP.findall(_plain(self.spoken)))
+        return not other.is_negative and any(words and words <= chosen for words in named)
 
     def meaning(self, words: Sequence[Word]) -> Vectors:
         return unit(sum((self.note.vector(word.start, word.end) for word in words), np.zeros_like(self.note.whole)))

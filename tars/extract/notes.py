@@ -29,7 +29,8 @@ PROPOSES = re.compile(
     r"|i(?: say| suggest| propose| vote| move|'m thinking) (?:that )?we(?: should)?"
     r"|we (?:should|could|can|might|ought to)(?![n']| not)"
     r"|we(?:'ll| will)|we(?:'re| are) (?:going to|gonna)|^i(?:'d| would)(?: rather)?(?! like| say| love)"
-    r"|^what (?:i|we)'d like (?:to do )?is(?: to)?|^(?:the|my) (?:plan|proposal|suggestion) is to)\s+",
+    r"|^what (?:i|we)'(?:d like to|d rather|ll) do is(?: to)?"
+    r"|^what (?:i|we)'d like is(?: to)?|^(?:the|my) (?:plan|proposal|suggestion) is to)\s+",
     re.IGNORECASE,
 )
 NEEDS = re.compile(
@@ -53,6 +54,8 @@ _ANNOUNCES = re.compile(
     r"|(?:final )?decision(?: made)?|decided|agreed|action(?: item)?"
     r"|to ?do)\s*[,:.]|(?:(?:the|our|my) (?:final )?(?:decision|conclusion) is"
     r"|we(?: have|'ve| are|'re)? (?:all )?(?:agreed|decided)) that"
+    r"|(?:the (?:other |next |last |main )?|one (?:more|other) |another )(?:thing|point) is(?: that)?"
+    r"|(?:what|all) i'm saying is|i'm saying(?: that)?|in that case|[照按][你您][说說]的[办辦]?(?=，)"
     r"|that(?= we )|我?建[议議]|要不然?|不如|能不能|(?:那就)?[这這][么麼]定了?(?=，)"
     r"|我们的结论是|待[办辦](?:事[项項])?[:：]|(?:决定|決定|结论)[:：])[\s,，]*(?=\S)",
     re.I,

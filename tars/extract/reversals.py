@@ -30,7 +30,7 @@ def common_topics(texts: Sequence[str]) -> set[str]:
 
 
 def is_worth_weighing(older: Decision, newer: Decision) -> bool:
-    return bool(older.topics & newer.topics) or _turns_between(older, newer) <= NEARBY_TURNS
+    return bool(older.topics & newer.topics) or _turns_between(older, newer) <= NEARBY_TURNS or newer.gives_up(older)
 
 
 def decision_verdict(
@@ -39,6 +39,8 @@ def decision_verdict(
     """`is_previous` says that the meeting decided nothing between the two, and `common` is from `common_topics`."""
     if not is_worth_weighing(older, newer):
         return "add", 0
+    if newer.gives_up(older):
+        return "change", 1
     if is_previous and newer.takes_back and _turns_between(older, newer) <= RETRACTED_TURNS and not older.takes_back:
         return "change", 1
     odds = predict("decisions", decisions_example(older, newer, is_previous=is_previous))

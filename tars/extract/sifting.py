@@ -18,14 +18,16 @@ from tars.text import is_chinese
 REACH = 3  # turns, within which a task is given and taken
 
 _RUNS_THE_MEETING = re.compile(
-    r"\b(?:(?:finish|clos|end|start|open)\w* (?:the|this|our) meeting(?! room| with| at| on)|hand (?:over|back) to \w+\.$"
-    r"|(?:take|have|go) (?:for |a |our )*(?:lunch|coffee|short) break|(?:move|moving) on to|next slide|share \w+ screen)"
-    r"|(?:^|: )(?:(?:the )?next(?: item| topic| one| up)?|item \w+) is (?!to\b)|下一[个個](?:[议議][题題]|[话話][题題])",
+    r"\b(?:(?:finish|clos|end|start|open)\w* (?:the|this|our) meeting(?! room| with| at| on)"
+    r"|(?:take|have|go) (?:for |a |our )*(?:lunch|coffee|short) break"
+    r"|hand (?:over|back) to \w+\.$|(?:move|moving) on to|next slide|share \w+ screen)"
+    r"|(?:^|: )(?:(?:the )?next(?: item| topic| one| up)?|item \w+) is (?!to\b)"
+    r"|下一[个個](?:[议議][题題]|[话話][题題])",
     re.IGNORECASE,
 )
 _ASKS = re.compile(
     r"^(?:we will )?(?:do|does|did|is|are) (?:we|you|they)\b|^(?:who|how many|how much)\b(?!ever).{0,30}$"
-    r"|^.{0,4}[谁誰](?:去|来|來)\w{1,4}。$",
+    r"|(?:^|，).{0,4}[谁誰](?:去|来|來)\w{1,4}。$",
     re.IGNORECASE,
 )
 _SETTLES = re.compile(
