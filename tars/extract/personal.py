@@ -1,10 +1,12 @@
 """What people say about their own life and work: facts, preferences, events, decisions, actions, blockers, lessons."""
 
 import re
+from datetime import date
 from typing import cast
 
 from msgspec.structs import replace
 
+from tars.dates import find_dates
 from tars.extract import cues
 from tars.extract.heads import predict
 from tars.extract.proposals import new_memory
@@ -55,7 +57,9 @@ def personal_stretches(reading: Reading, keep: float = KEEP) -> list[Stretch]:
 
 
 def is_lasting(reading: Reading, stretch: Stretch) -> bool:
-    """Whether it tells of someone's life, and not of their day or of the work in hand."""
+    """Whether it tells of someone's life or of a dated event, and not of their mood or of the work in hand."""
+    if stretch.kind == "event" and find_dates(reading.text[stretch.start : stretch.end], date.today()):
+        return True
     statement = Statement(reading, stretch.start, stretch.end)
     is_plain = statement.attributes[statement.attribute] >= PLAINLY
     return is_plain and statement.attribute not in _PASSING and statement.subject != "work"

@@ -64,7 +64,7 @@ def is_a_statement(text: str) -> bool:
 def _is_a_note(note: Memory) -> bool:
     if note.kind == "fact":
         return is_a_statement(note.text) and bool(_FIGURE.search(note.text))
-    if note.kind == "question":
+    if note.kind not in ("decision", "action"):
         return True
     if _RUNS_THE_MEETING.search(note.text) or not _task(note) - {"thank", "thanks"}:
         return False

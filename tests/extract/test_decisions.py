@@ -78,3 +78,15 @@ def test_a_replacement_is_told_wherever_either_is_shown_until_one_is_forgotten(d
     assert MATT in tools.run(specs.Briefing(about="glossy"))
     tools.forget(specs.Forget(old.id))
     assert not any("glossy" in tools.run(call) for call in showing_old)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("We will meet on Friday and eat after.", "We will buy a kettle.", "Scrap Friday, we wait until the spring."),
+        ("就订靠窗的大桌。", "菜单用去年的。", "靠窗的大桌不要了，改成包间。"),
+    ],
+)
+def test_a_choice_that_is_given_up_by_name_is_replaced(decide, said):
+    decide(2, *said)
+    assert decide.in_force() == set(said[1:])

@@ -107,3 +107,9 @@ def test_borrowed_words_are_evidence():
 )
 def test_what_only_looks_like_a_filler_stays(text):
     assert fluent(text) == text
+
+
+def test_a_note_drops_its_lead_in_and_names_what_it_is_about():
+    assert note("Ana: [[D1|What I'd rather do is repaint the fence.]]").text == "We will repaint the fence."
+    talk = ["Ana: The boiler is leaking.", "Ben: The boiler is ten years old.", "Cy: Hm.", "Ben: Old.", "Cy: Yes."]
+    assert note(*talk, "Ana: [[D1|We will replace it.]]").text == "Boiler: we will replace it."
