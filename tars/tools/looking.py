@@ -1,4 +1,4 @@
-"""What a person who is looking through a memory sees: the records that hold their words, then those that mean them."""
+"""What a person who is looking through a memory sees: the notes and turns that hold their words, then what is akin."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from tars.tools.finding import find
 from tars.tools.pages import shown_turns
 from tars.tools.paths import Path, is_path
 
-MOST_RELATED = 30
+MOST_RELATED = 12
 _ID = re.compile(rf"\[?[0-9a-f]{{{SHORT_ID},}}\]?")
 
 
@@ -42,19 +42,18 @@ def look(spaces: Sequence[Space], sieve: Sieve, limit: int, related: Sequence[st
         return named
     if not sieve.words.strip() or sieve.status == "forgotten" or sieve.kind in INNER_KINDS:
         spaces = [own]
-    found = [Found(record, space, space is own) for space in spaces for record in sift(space.ledger, sieve, limit)]
-    found.sort(key=lambda each: each.record.time, reverse=True)
+
+    def newest(sieve: Sieve, among: Sequence[str] | None = None) -> list[Found]:
+        hits = ((record, space) for space in spaces for record in sift(space.ledger, sieve, limit, among))
+        found = (Found(record, space, space is own, among is not None) for record, space in hits)
+        return sorted(found, key=lambda each: each.record.time, reverse=True)
+
+    found = newest(sieve)
+    if sieve.words.strip() and not sieve.type and len(found) < limit:
+        found += _news(found, newest(sieve._replace(type="turn")))
     if related and len(found) < limit:
-        akin = [
-            Found(record, space, space is own, is_related=True)
-            for space in spaces
-            for record in sift(space.ledger, sieve._replace(words=""), len(related), related)
-        ]
-        memories = (each.record for each in (*found, *akin) if isinstance(each.record, Memory))
-        shown = {each.id for each in found}
-        quoted = {turn for memory in memories for turn in memory.evidence_turns}
-        akin = [each for each in akin if each.id not in shown and each.record.id not in quoted]
-        found += sorted(akin, key=lambda each: related.index(each.record.id))
+        akin = newest(sieve._replace(words=""), related)
+        found += _news(found, sorted(akin, key=lambda each: related.index(each.record.id)))
     return found[:limit]
 
 
@@ -92,6 +91,13 @@ def sieve_at(space: Space, path: Path) -> Sieve:
         case ("entities", name):
             return Sieve(entity=space.graph.entity(name).name)
     raise no_such(path)
+
+
+def _news(found: list[Found], more: list[Found]) -> list[Found]:
+    """Without what is there already, and without a turn that a memory in the list stands for."""
+    memories = (each.record for each in (*found, *more) if isinstance(each.record, Memory))
+    shown, quoted = {each.id for each in found}, {turn for memory in memories for turn in memory.evidence_turns}
+    return [each for each in more if each.id not in shown and each.record.id not in quoted]
 
 
 def _named(spaces: Sequence[Space], words: str, limit: int) -> list[Found]:

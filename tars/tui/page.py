@@ -1,11 +1,12 @@
 """What the full-window screens over the desk share: a frame, a list of records, and staying up to date."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Generic, Protocol, TypeVar
 
 from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.message import Message
@@ -149,6 +150,12 @@ class Page(ModalScreen[None]):
         self.seat = seat
         self._frame = Vertical(classes="dialog frame")
         self._undoable: list[Callable[[], object]] = []
+        self._undoing = asyncio.Lock()
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """The keys that every page has come last in the footer."""
+        return dict(sorted(super().active_bindings.items(), key=lambda each: each[1].binding in Page.BINDINGS))
 
     @property
     def space(self) -> "Space":
@@ -220,8 +227,10 @@ class Page(ModalScreen[None]):
 
     @attempt()
     async def action_undo(self) -> None:
-        await in_thread(self._undoable.pop())
-        self.flash("Undone")
+        async with self._undoing:  # two changes to one record must be undone in order
+            if self._undoable:
+                await in_thread(self._undoable.pop())
+                self.flash("Undone")
         self.refresh_bindings()
 
     @attempt(group="load")

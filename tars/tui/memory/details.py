@@ -13,9 +13,11 @@ from tars.text import plural
 from tars.tools.lines import MINUTE, as_of_today, successor_of
 from tars.tools.looking import Found
 from tars.tools.pages import changes_to, earlier_values, shown_turns
+from tars.tui.page import SOURCE
 from tars.tui.theme import MUTED, clock, kind_label, lines, literal, note_line, spoken
 
 LAYERS = ("Abstract", "Overview", "Turns")
+WRITERS = {"local": "the local extractor", SOURCE: "you", "": "nobody known"}
 MOST_TURNS = 150
 MOST_QUOTES = 10
 AROUND_A_SPAN = 200  # characters of a long turn
@@ -47,7 +49,8 @@ def describe_memory(space: Space, memory: Memory) -> Content:
         memory.scope and f"scope {memory.scope}",
     )
     written = aside(
-        f"Written{f' by {memory.source}' * bool(memory.source)} on {minute(memory.time)}",
+        f"Written by {WRITERS.get(memory.source, memory.source)}",
+        minute(memory.time),
         memory.confirmations and f"confirmed {plural(memory.confirmations, 'time')}",
         memory.id[:SHORT_ID],
     )
@@ -87,7 +90,7 @@ def aside(*details: object) -> Content:
 
 
 def dated(time: datetime, source: str, text: str) -> Content:
-    return aside(minute(time), source) + literal(f"  {text}")
+    return aside(minute(time), source and WRITERS.get(source, source)) + literal(f"\n{text}")
 
 
 def minute(time: datetime) -> str:

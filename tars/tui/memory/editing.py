@@ -25,7 +25,7 @@ RECORD_KEYS = [
     Binding("k", "change('kind')", "Change its kind", show=False, id="memory.kind"),
     Binding("t", "change('tags')", "Change its tags", show=False, id="memory.tags"),
     Binding("w", "change('date')", "Change its date, or when it is due", show=False, id="memory.date"),
-    Binding("p", "pin", "Pin", tooltip="Pin it so that it never fades, or unpin", id="memory.pin"),
+    Binding("p", "pin", "Pin it so that it never fades, or unpin", show=False, id="memory.pin"),
     Binding("n", "comment", "Add a comment", show=False, id="memory.comment"),
     Binding("c", "copy", "Copy it", show=False, id="memory.copy"),
     Binding("h", "hand", "Hand it to another persona", show=False, id="memory.hand"),

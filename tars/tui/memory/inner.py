@@ -21,7 +21,7 @@ from tars.tools.specs import Forget
 from tars.tui.background import attempt, in_thread
 from tars.tui.clipboard import copy
 from tars.tui.dialogs import Pick
-from tars.tui.memory.details import aside, describe_memory, minute, section
+from tars.tui.memory.details import WRITERS, aside, describe_memory, minute, section
 from tars.tui.page import SOURCE, Chip, Page, Records
 from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, kind_label, lines, literal
@@ -30,8 +30,8 @@ PAGE = 100
 PAD, LIFE, NOTES = range(3)
 TABS = ("Scratchpad", "Inner life", "Private notes")
 NOTHING = (
-    "The scratchpad is empty. It holds working notes that outlast a chat and are never searched: a adds one.",
-    "No feelings, whispers, thoughts about itself or impressions yet. It can write them in a chat, and a adds one.",
+    "The scratchpad is empty. It holds working notes that outlast a chat and are never searched. Press a to add one.",
+    "No feelings, whispers, thoughts about itself or impressions yet. It can write them in a chat. Press a to add one.",
     "No private notes yet. Only {name} writes them, in a chat or over MCP, and it may lock one until a later time.",
 )
 
@@ -64,9 +64,9 @@ class InnerPage(Page):
         Binding("x", "clear", "Clear", tooltip="Clear the scratchpad", id="inner.clear"),
     ]
 
-    def __init__(self, seat: Seat) -> None:
+    def __init__(self, seat: Seat, tab: str = TABS[PAD]) -> None:
         super().__init__(seat)
-        self._tab = self._shown_tab = PAD
+        self._tab = self._shown_tab = TABS.index(tab)
         self._limit = PAGE
         self._unlocking: Timer | None = None
         self._tabs = [Chip(name, f"tab({at})") for at, name in enumerate(TABS)]
@@ -204,7 +204,12 @@ def _in_full(space: Space, record: Jotting | Memory | Room) -> Content:
     if isinstance(record, Memory):
         return describe_memory(space, record)
     if isinstance(record, Jotting):
-        return lines([literal(record.text), aside(minute(record.time), record.source and f"by {record.source}")])
+        return lines(
+            [
+                literal(record.text),
+                aside(minute(record.time), record.source and f"by {WRITERS.get(record.source, record.source)}"),
+            ]
+        )
     if record.locked_until:
         return literal(f"This note is locked, and opens by itself on {minute(record.locked_until)}.", MUTED)
     rows = [literal(record.name, "bold")]

@@ -1,6 +1,7 @@
 """The browser: search as you type, filters and the `tars://` tree, beside the chosen record in full."""
 
 import asyncio
+from pkgutil import resolve_name
 from typing import ClassVar
 
 from textual import events, on
@@ -10,11 +11,12 @@ from textual.containers import Container, Horizontal, HorizontalGroup, VerticalS
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static, Tree
 
-from tars.memory.records import KINDS, Episode
+from tars.memory.records import KINDS, Episode, Memory
 from tars.memory.sifting import Sieve
 from tars.tools.looking import Found, look, names_a_record, related_to, sieve_at
 from tars.tools.paths import Path, is_path, parse_path
 from tars.tools.specs import Forget
+from tars.tui.actions import SCREENS
 from tars.tui.background import attempt, in_thread
 from tars.tui.memory.details import LAYERS, describe
 from tars.tui.memory.editing import Editing
@@ -29,17 +31,23 @@ PAGE = 100
 LONGEST_SEARCH = 300
 SECONDS_BETWEEN_KEYS = 0.04
 SECONDS_BEFORE_RECALL = 0.3
-# The folders that have a page of their own, with the action that opens it.
-ELSEWHERE = {"reminders": "agenda", "review": "review", "scratchpad": "inner", "notes": "inner"}
+# The folders that have a page of their own, with the action that opens it and any argument.
+ELSEWHERE = {
+    "reminders": ["agenda"],
+    "review": ["review"],
+    "scratchpad": ["inner"],
+    "notes": ["inner", "Private notes"],
+}
 
 
 class MemoryScreen(Editing):
     DEFAULT_CSS = """
     MemoryScreen {
-        Input, Input:focus { background: $panel; padding: 0 1; }
+        #search, #search:focus { background: $panel; padding: 0 1; }
         #detail > Static { padding: 0 1; }
         #layers { dock: top; background: $background; }
-        .pane#paths { width: 26; margin-right: 1; overflow-x: hidden; scrollbar-size-vertical: 1; }
+        #paths:blur > .tree--cursor { background: $panel 60%; }
+        .pane#paths { width: 22; margin-right: 1; overflow-x: hidden; scrollbar-size-vertical: 1; }
         &.-wide Filters { margin-bottom: 1; }
         &.-wide #found { width: 3fr; }
         &.-wide #detail { width: 2fr; }
@@ -67,7 +75,8 @@ class MemoryScreen(Editing):
     def __init__(self, seat: Seat, place: str = "") -> None:
         """`place` is some words to search for, a record's id, or a tars:// path."""
         super().__init__(seat)
-        self._place = place
+        self._path = parse_path(place) if is_path(place) else None
+        self._was_sent = names_a_record(place)  # to some records, so the list takes the focus once it has them
         self._sieve = Sieve("" if is_path(place) else place[:LONGEST_SEARCH])
         self._shown: Sieve | None = None  # what the list is the answer to
         self._limit = PAGE
@@ -94,8 +103,8 @@ class MemoryScreen(Editing):
 
     def on_mount(self) -> None:
         self.query_one("#layers").display = False
-        if is_path(self._place):
-            self._go(parse_path(self._place))
+        if self._path:
+            self._go(self._path)
 
     async def load(self) -> None:
         if self._shown and self._shown.words != self._sieve.words:
@@ -169,7 +178,7 @@ class MemoryScreen(Editing):
         if (found := self.chosen) and (id := self._episode_id):
             episode = await in_thread(found.space.episodes.require, id)
             if episode.kind == "meeting" and found.is_own:
-                self.app.push_screen(MeetingPage(self.seat, id))
+                self.app.push_screen(MeetingPage(self.seat, id, found.id if isinstance(found.record, Memory) else ""))
             elif self._sieve.words != id:
                 self.app.push_screen(MemoryScreen(self.seat, id))
 
@@ -186,6 +195,7 @@ class MemoryScreen(Editing):
     @on(Input.Changed)
     def _typed(self) -> None:
         if self._input.value != self._sieve.words:
+            self._was_sent = False
             self._sift(self._sieve._replace(words=self._input.value))
 
     @on(Tree.NodeSelected)
@@ -202,7 +212,9 @@ class MemoryScreen(Editing):
     @attempt()
     async def _go(self, path: Path) -> None:
         if path.folder in ELSEWHERE:
-            await self.app.run_action(f"do('{ELSEWHERE[path.folder]}')", self.app.screen_stack[0])
+            action, *arguments = ELSEWHERE[path.folder]
+            page = await in_thread(resolve_name, f"tars.tui.{SCREENS[action]}")
+            self.app.push_screen(page(self.seat, *arguments))
             return
         self._sift(await in_thread(lambda: sieve_at(self.space, path)))
         if self._tree.has_focus and not self._is_wide:
@@ -223,12 +235,12 @@ class MemoryScreen(Editing):
         self._list.go_to(self._wanted)
         self._wanted = ""
         self.set_heading("memory", f"{len(found):,}{'+' * (len(found) == limit)}")
-        self._list.border_title = " Newest first" + ", then ≈ by meaning" * any(each.is_related for each in found) + " "
+        self._list.border_title = f" {_title(sieve, found)} "
         if not found and self._list.has_focus:
             self._input.focus()
         self.set_class(not found, "-empty")
-        if found and self._place and names_a_record(self._place) and (sieve.words or is_filtered(sieve)):
-            self._place = ""
+        if found and self._was_sent and sieve != Sieve():
+            self._was_sent = False
             self._list.focus()
         self._describe()
 
@@ -266,6 +278,12 @@ class MemoryScreen(Editing):
         return literal(text, MUTED)
 
 
+def _title(sieve: Sieve, found: list[Found]) -> str:
+    if not sieve.words.strip():
+        return "Newest first"
+    return "Matches, then ≈ by meaning" if any(each.is_related for each in found) else "Matches"
+
+
 class _Search(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "screen.enter", "To the list", tooltip="Go to the list, to edit", id="memory.list")
@@ -273,7 +291,7 @@ class _Search(Input):
 
     def __init__(self, words: str) -> None:
         hint = "Search by word or meaning, or give an id or a tars:// path"
-        super().__init__(words, hint, max_length=LONGEST_SEARCH, select_on_focus=False, compact=True)
+        super().__init__(words, hint, max_length=LONGEST_SEARCH, select_on_focus=False, compact=True, id="search")
 
 
 class _List(Records[Found]):
