@@ -20,11 +20,12 @@ def lock_persona(tars: Tars, name: str, passphrase: str) -> bool:
 
     tars.persona(name)
     Key(passphrase)  # refuses an empty one before anything is closed
-    was_plain = not is_locked(tars.home, name)
-    if was_plain:
-        tars.release(name)
+    if is_locked(tars.home, name):
+        tars.passphrases.accept(tars.home.space(name), passphrase)
+        return False
+    with tars.released(name):
         was_plain = lock(tars.home.space(name), passphrase)
-    tars.passphrases.accept(tars.home.space(name), passphrase)
+        tars.passphrases.accept(tars.home.space(name), passphrase)
     if warning := about_exports(tars.home, name):
         tars.reporter.warn(warning)
     return was_plain
@@ -38,8 +39,8 @@ def unlock_persona(tars: Tars, name: str, passphrase: str) -> bool:
     if not is_locked(tars.home, name):
         return False
     folder.key_of(tars.home.space(name), passphrase)  # refuses a wrong one before anything is closed
-    tars.release(name)
-    was_locked = unlock(tars.home.space(name), passphrase)
+    with tars.released(name):
+        was_locked = unlock(tars.home.space(name), passphrase)
     forget_passphrase(tars, name)
     return was_locked
 

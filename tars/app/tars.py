@@ -1,6 +1,8 @@
 """One home, opened. Making it is cheap: stores and models are opened when they are first used."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -71,6 +73,13 @@ class Tars:
             companion = self._companions.pop(name, None)
         if companion:
             companion.close()
+
+    @contextmanager
+    def released(self, name: str) -> Iterator[None]:
+        """Closed, and other threads wait to open it again, as one that reads it might at any moment."""
+        with self._lock:
+            self.release(name)
+            yield
 
     def reconfigure(self) -> None:
         """Read the settings and the personas' files again. A new embedder or port waits for the next start."""

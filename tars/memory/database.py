@@ -1,6 +1,7 @@
 """Opening a SQLite file, through SQLCipher if there is a key."""
 
 import sqlite3
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ def driver(is_encrypted: bool) -> Any:
 
 def connect(path: Path, key: Key | None) -> sqlite3.Connection:
     """It commits each statement unless told to begin, and any thread may use it."""
+    with suppress(OSError):  # SQLite would make it readable by all; and it says what is wrong with the path
+        path.touch(mode=0o600, exist_ok=False)
     module = driver(key is not None)
     db: sqlite3.Connection = module.connect(
         path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, check_same_thread=False

@@ -17,7 +17,7 @@ async def test_locking_opening_and_unlocking_by_keys(tui, home, no_models):
         await user.sees("The two differ")
         await type_in(user, "ab", "ab")
         await user.sees("Locked scribe", "lock tars too", "Scribe locked")
-        assert main.desk.seat.key == "scribe"
+        assert main.desk.seat.key == "scribe" and "TARS_PASSPHRASE" not in user.screen
 
     async with tui(persona="scribe") as user:
         main = user.app.main
