@@ -43,7 +43,11 @@ def glance(tars: Tars, name: str) -> list[Finding]:
         index = Finding("index", "note", f"{plural(behind, 'change')} to embed")
     else:
         index = Finding("index", "ok", "up to date")
-    return [index, Finding("language model", "ok" if model else "note", model or "none is set"), *_models(tars)]
+    if missing := [each.purpose for each in models_in_use(tars.config) if not tars.store.has(each)]:
+        local = Finding("local models", "note", f"still to download: {'; '.join(missing)}")
+    else:
+        local = Finding("local models", "ok", "all here")
+    return [index, local, Finding("language model", "ok" if model else "note", model or "none is set")]
 
 
 def _persona(tars: Tars, name: str) -> Iterator[Finding]:

@@ -9,9 +9,11 @@ from functools import cache
 from typing import Literal, NamedTuple, cast, get_args
 
 from tars.dates import now, parse_time
+from tars.dates.clock import WEEKDAYS
 from tars.errors import InputError
 from tars.extract.errands import is_same_person
 from tars.memory.agenda import Stub, Task
+from tars.memory.intake import MAX_MEMORY, accept
 from tars.memory.records import Memory
 from tars.memory.reminders import Reminder, Repeat
 from tars.tools.specs import NONE, Remember, Remind, Revise
@@ -22,7 +24,13 @@ When = Literal["Overdue", "Today", "This week", "Later", "No date", "Closed"]
 
 SHOWN_AT_FIRST = 25  # of each group
 LONGEST_TIME_PHRASE = 6  # words
-_REPEAT = re.compile(r"(daily|weekdays|weekly|monthly|yearly)\b[, ]*(.*)", re.IGNORECASE | re.ASCII)
+_REPEATS: dict[Repeat, str] = {
+    "daily": "every day",
+    "weekdays": "every weekday",
+    "weekly": rf"every week|every(?= (?:{'|'.join(WEEKDAYS)}))",
+    "monthly": "every month",
+    "yearly": "every year",
+}
 
 
 class Group(NamedTuple):
@@ -77,10 +85,10 @@ def is_closed(task: Task) -> bool:
 
 def split_time(text: str) -> tuple[str, str]:
     """What is to be done, and any words at its end that say when, such as "friday 3pm"."""
-    words = text.rstrip(".。").split()
+    words = accept(text, "The text", MAX_MEMORY).rstrip(".。").split()
     for count in range(min(LONGEST_TIME_PHRASE, len(words) - 1), 0, -1):
         with suppress(InputError):
-            parse_time(_timing(phrase := " ".join(words[-count:]))[1])
+            parse_time(_timing(phrase := " ".join(words[-count:]))[1] or "today")
             return " ".join(words[:-count]), phrase
     return text, ""
 
@@ -144,8 +152,10 @@ def _when(due: date | None, today: date) -> When:
 
 
 def _timing(words: str) -> tuple[Repeat | None, str]:
-    match = _REPEAT.fullmatch(words)
-    return (cast(Repeat, match[1].lower()), match[2]) if match else (None, words)
+    for repeat, phrases in _REPEATS.items():
+        if match := re.match(rf"(?:{repeat}|{phrases})\b[, ]*", words, re.IGNORECASE):
+            return repeat, words[match.end() :]
+    return None, words
 
 
 def _day(words: str | None) -> str | None:

@@ -1,9 +1,11 @@
 """An entity with what it is linked to, and what those are linked to in turn."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
 from tars.dates import now
+from tars.errors import NotFoundError
 from tars.memory.entities import Entity
 from tars.memory.graph import Relation
 from tars.memory.records import Episode, Memory, Turn
@@ -54,6 +56,13 @@ def neighbourhood(space: Space, entity: Entity, *, with_ended: bool = False) -> 
         edges.append(Edge(each, each.subject == entity.name, each.holds_on(today), label, record, list(onward[end])))
     memories = graph.entities.mentions(entity, MOST_MEMORIES)
     return Neighbourhood(entity, edges, len(wanted) - len(edges), len(distinct) - len(current), memories)
+
+
+def best_match(space: Space, words: str) -> Entity | None:
+    """The entity of that name, or else the one with the most relations among those that match."""
+    with suppress(NotFoundError):
+        return space.graph.entity(words)
+    return next(iter(matching(space.graph.busiest(-1 if words else 1), words)), None)
 
 
 def matching(entities: list[Entity], words: str) -> list[Entity]:

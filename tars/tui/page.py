@@ -8,9 +8,9 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Vertical
-from textual.content import Content
 from textual.message import Message
 from textual.screen import ModalScreen
+from textual.visual import Visual
 from textual.widgets import Footer, OptionList, Static
 
 from tars.errors import InputError
@@ -45,7 +45,7 @@ class Records(OptionList, Generic[R]):
     class NearEnd(Message):
         """The last rows are coming into view: a list that is loaded in pages needs its next."""
 
-    def __init__(self, row: Callable[[R], Content], title: str, *, id: str | None = None, wrap: bool = True) -> None:
+    def __init__(self, row: Callable[[R], Visual], title: str, *, id: str | None = None, wrap: bool = True) -> None:
         super().__init__(id=id, classes="pane" if wrap else "pane lines")
         self.border_title = literal(f" {title} ")
         self.records: list[R] = []
@@ -200,10 +200,16 @@ class Page(ModalScreen[None]):
         self.refresh_bindings()
 
     async def ask_and_save(
-        self, title: str, save: Callable[[str], Awaitable[None]], text: str = "", about: str = ""
+        self,
+        title: str,
+        save: Callable[[str], Awaitable[None]],
+        text: str = "",
+        about: str = "",
+        *,
+        or_nothing: bool = False,
     ) -> None:
         """An answer that is refused comes back with the reason, so that nothing typed is lost."""
-        while answer := await self.app.push_screen_wait(AskText(title, text, about)):
+        while (answer := await self.app.push_screen_wait(AskText(title, text, about))) or (or_nothing and answer == ""):
             try:
                 await save(answer)
                 break

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
+from rich.cells import cell_len
 from textual import events
 
 from tars.tui.app import TarsApp
@@ -23,6 +24,11 @@ class User:
     @property
     def draft(self):
         return self.app.main.query_one("Prompt").text
+
+    def place_of(self, text):
+        return next(
+            (cell_len(line.partition(text)[0]), y) for y, line in enumerate(self.screen.split("\n")) if text in line
+        )
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))

@@ -40,7 +40,7 @@ async def test_speech_heard_by_the_tui_is_recalled_over_mcp_by_its_persona_only(
         await user.say("/export")
         await user.until(lambda: "March" in user.app.clipboard)
         await user.say("/stop")
-        await user.sees("■ Ended", "decision")
+        await user.sees("■ Ended", "decision", "keep, fix, add, copy")
 
         assert "March" in await call(f"{address}/scribe", token, "recall", query="When is the launch?")
         assert "March" not in await call(f"{address}/coder", token, "recall", query="When is the launch?")

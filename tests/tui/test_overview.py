@@ -48,8 +48,7 @@ async def test_the_graph_is_walked_by_keys_and_clicks(tui, space):
         await user.sees("Mill › 杭州", "[red China")
         await user.press("backspace")
         await user.sees("│ Mill ├")
-        y, line = next(each for each in enumerate(user.screen.split("\n")) if "─ works at ─" in each[1])
-        await user.click(offset=(line.index("Ana"), y))
+        await user.click(offset=user.place_of("Ana ─"))
         await user.sees("About Ana · 1", "keeps [/notes] bees")
         await user.press("slash")
         await user.sees("A person, a place")
@@ -85,5 +84,7 @@ async def test_the_dashboard_shows_counts_failed_jobs_and_who_called(tui, space)
         async with Client(mcp_server(user.tars, "tars"), client_info=caller) as client:
             await client.call_tool("remind", {})
             await user.press("f7")
-            await user.sees("1 memory", "decision   █", "0 to 1 in 14 days", "1 failed", "[red provider", "none is set")
+            await user.sees(
+                "1 memory", "decision   █", "1 noted in 14 days", "1 failed", "[red provider", "none is set"
+            )
             await user.sees("● [/notes] editor  connected · remind just now · 1 call")

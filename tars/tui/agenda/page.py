@@ -18,7 +18,6 @@ from tars.text import plural
 from tars.tools import agenda
 from tars.tools.specs import Forget
 from tars.tui.agenda.tasks import Tasks, describe
-from tars.tui.asking import ask_until_taken
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Pick
 from tars.tui.grouped import More
@@ -28,9 +27,10 @@ from tars.tui.seat import Seat
 from tars.tui.theme import KEY, MUTED, literal
 
 ONE_MORE_PAGE = 200
+SECONDS_BETWEEN_LOOKS = 300  # so that a page left open overnight moves on a day
 SNOOZES = {"An hour": "in 1 hour", "Until tomorrow": "tomorrow", "For a week": "in 7 d"}
 ABOUT_DAYS = "Such as “friday”, “in 2 weeks” or “3 March”. Empty for no date."
-ABOUT_TIMES = "Such as “in 20 minutes”, “friday 3pm” or “weekly monday 9am”."
+ABOUT_TIMES = "Such as “in 20 minutes”, “friday 3pm” or “every monday 9am”."
 
 
 class AgendaPage(Page):
@@ -47,7 +47,10 @@ class AgendaPage(Page):
         Binding("x", "reopen", "Reopen", tooltip="Open it again, or all that are marked", id="agenda.reopen"),
         Binding("a", "add_action", "Action", tooltip="Add an action to this side", id="agenda.action"),
         Binding("r", "add_reminder", "Reminder", tooltip="Add a reminder", id="agenda.reminder"),
-        Binding("enter", "source", "source", False, tooltip="Open what it came from", id="agenda.source"),
+        Binding("asterisk", "mark_group", "group", False, tooltip="Mark its whole group", id="agenda.group"),
+        Binding(
+            "enter", "source", "source", False, priority=True, tooltip="Open what it came from", id="agenda.source"
+        ),
         Binding("s", "snooze", "snooze", False, tooltip="Put it off", id="agenda.snooze"),
         Binding("w", "due", "when", False, tooltip="Change when it is due", id="agenda.due"),
         Binding("o", "owner", "owner", False, tooltip="Give it to someone else", id="agenda.owner"),
@@ -72,6 +75,9 @@ class AgendaPage(Page):
         yield self._detail
         yield self._keys
 
+    def on_mount(self) -> None:
+        self.set_interval(SECONDS_BETWEEN_LOOKS, self.reload)
+
     async def load(self) -> None:
         groups, elsewhere, self._titles = await in_thread(self._read)
         notes = [literal(f"{plural(n, 'open action')} with {name}: /persona {name}", MUTED) for name, n in elsewhere]
@@ -90,7 +96,12 @@ class AgendaPage(Page):
             return bool(self._targets) and self._shows_closed == (action == "reopen")
         if action in ("source", "owner"):
             return isinstance(self._side.record, Memory)
-        return bool(self._side.record) if action == "reword" else super().check_action(action, parameters)
+        if action in ("reword", "mark_group"):
+            return bool(self._side.record)
+        return super().check_action(action, parameters)
+
+    def action_mark_group(self) -> None:
+        self._side.mark_group()
 
     @attempt()
     async def action_close(self) -> None:
@@ -118,21 +129,21 @@ class AgendaPage(Page):
     async def action_due(self) -> None:
         tasks = self._targets
         about = ABOUT_DAYS if all(isinstance(task, Memory) for task in tasks) else ABOUT_TIMES
-        await ask_until_taken(self, "Due", "", about, lambda due: self._change("Moved", tasks, due=due))
+        await self.ask_and_save("Due", lambda due: self._change("Moved", tasks, due=due), "", about, or_nothing=True)
 
     @attempt()
     async def action_owner(self) -> None:
         tasks, me = [task for task in self._targets if isinstance(task, Memory)], self.seat.tars.config.user.speaker
 
         async def give(name: str) -> None:
-            await self._change("Handed over", tasks, owner=me if name.lower() in ("", "me") else name)
+            await self._change("Handed over", tasks, owner=me if name.lower() == "me" else name)
 
-        await ask_until_taken(self, "Owner", "", "A name, or “me”.", give)
+        await self.ask_and_save("Owner", give, "", "A name, or “me”.")
 
     @attempt()
     async def action_reword(self) -> None:
         if task := self._side.record:
-            await ask_until_taken(self, "Edit", task.text, "", lambda text: self._change("Reworded", [task], text=text))
+            await self.ask_and_save("Edit", lambda text: self._change("Reworded", [task], text=text), task.text)
 
     @attempt()
     async def action_add_action(self) -> None:
@@ -186,17 +197,19 @@ class AgendaPage(Page):
         self.offer_undo(f"{done} {len(tasks)}" if len(tasks) > 1 else done, lambda: agenda.put_back(self.tools, tasks))
 
     async def _add(self, what: str, about: str, add: Callable[[str, str], Task]) -> None:
-        if not (text := await self.app.push_screen_wait(AskText(f"New {what}"))):
-            return
-        errand, phrase = await in_thread(agenda.split_time, text)
+        async def ask_when(text: str) -> None:
+            errand, phrase = await in_thread(agenda.split_time, text)
 
-        async def store(when: str) -> None:
-            task = await in_thread(add, errand if when else text, when)
-            self._added, self._shows_closed = task.id, False
-            self.offer_undo("Added", lambda: self.tools.forget(Forget(task.id)))
-            self.reload()
+            async def store(when: str) -> None:
+                # If those words were no time after all, as in "Ring May", they stay in the text.
+                task = await in_thread(add, errand if phrase in when else text, when)
+                self._added, self._shows_closed = task.id, False
+                self.offer_undo("Added", lambda: self.tools.forget(Forget(task.id)))
+                self.reload()
 
-        await ask_until_taken(self, "When?", phrase, about, store)
+            await self.ask_and_save("When?", store, phrase, about, or_nothing=True)
+
+        await self.ask_and_save(f"New {what}", ask_when)
 
     def _nothing(self, side: Tasks) -> str:
         if self._shows_closed:
@@ -217,8 +230,8 @@ class AgendaPage(Page):
         self._keys.update(Content("  ").join(map(self._link, self._keys_beyond_the_footer())))
 
     def _keys_beyond_the_footer(self) -> list[Binding]:
-        own = (binding for _, binding in self._bindings if (binding.id or "").startswith("agenda."))
-        return [binding for binding in own if not binding.show and self.check_action(binding.action, ())]
+        hidden = (each.binding for each in self.active_bindings.values() if not each.binding.show)
+        return [binding for binding in hidden if (binding.id or "").startswith("agenda.")]
 
     def _link(self, binding: Binding) -> Content:
         label = binding.description.replace("closed", "open") if self._shows_closed else binding.description

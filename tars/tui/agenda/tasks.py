@@ -25,7 +25,6 @@ LONGEST_ROW = 300  # characters
 class Tasks(Grouped[Task]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "mark", "Mark", tooltip="Mark it, to change several at once", id="agenda.mark"),
-        Binding("asterisk", "mark_group", "mark group", show=False, tooltip="Mark its whole group", id="agenda.group"),
     ]
 
     def __init__(self, side: Side) -> None:
@@ -56,7 +55,7 @@ class Tasks(Grouped[Task]):
         self._toggle(set(self._marked))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self.record) or action not in ("mark", "mark_group")
+        return bool(self.record) or action != "mark"
 
     def action_mark(self) -> None:
         if task := self.record:
@@ -64,7 +63,7 @@ class Tasks(Grouped[Task]):
             if task != self.groups[-1].tasks[-1]:
                 self.action_cursor_down()
 
-    def action_mark_group(self) -> None:
+    def mark_group(self) -> None:
         if group := self.group:
             ids = {task.id for task in group.tasks}
             self._toggle(ids - self._marked or ids)

@@ -206,6 +206,11 @@ class LivePane(Vertical):
             self.post_message(Refused("", done.problem or f"{done.reason} {again}."))
         if not done.episode:
             self._set_shown(False)
+        elif self.query_ancestor("Desk").display:
+            # Offered, not opened: what is being typed into the prompt would edit the notes.
+            self.notify(
+                f"{ACTIONS['notes'].key_name} goes over the notes: keep, fix, add, copy.", title="Meeting saved"
+            )
         self._transcript.wait("Nothing was transcribed.")
         self._transcript.end_previews()
         self._notes.wait("Nothing was noted.")

@@ -13,11 +13,12 @@ from tars.app import meetings
 from tars.memory.records import Episode
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import Confirm
+from tars.tui.hanging import Hanging
 from tars.tui.meetings.meeting import MeetingPage
 from tars.tui.page import Page, Records
 from tars.tui.personas.handing import hand_over
 from tars.tui.seat import Seat
-from tars.tui.theme import MUTED, lines, literal
+from tars.tui.theme import MUTED, literal
 
 MOST_LISTED = 500
 
@@ -94,9 +95,10 @@ def _row(meeting: Episode) -> Content:
     return literal(f"{meeting.time:%Y-%m-%d %H:%M}  ", MUTED) + literal(meeting.title)
 
 
-def _overview(meeting: Episode) -> Content:
+def _overview(meeting: Episode) -> Hanging:
     rows = [literal(meeting.title, "bold"), literal(" · ".join(meeting.topics), MUTED)][: 1 + bool(meeting.topics)]
     for section in meeting.overview.split("\n\n"):
-        heading, _, rest = section.partition("\n")
-        rows += [Content(), literal(heading, "$text-primary"), literal(rest)] if rest else [literal(heading)]
-    return lines(rows)
+        first, *rest = section.split("\n")
+        rows += [Content(" "), literal(first, "$text-primary"), *map(literal, rest)] if rest else [literal(first)]
+    bullet = literal("• ", MUTED)
+    return Hanging(*((bullet, row[2:]) if row.plain.startswith("- ") else (Content(), row) for row in rows))

@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 from textual.binding import Binding, BindingType
-from textual.content import Content
 
 from tars.app.meetings import add_note
 from tars.memory.records import KINDS, Memory
 from tars.tools.specs import NONE, Revise
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText
+from tars.tui.hanging import Hanging
 from tars.tui.page import Page, Records
 from tars.tui.theme import MUTED, kind_label, literal, note_text
 
@@ -84,7 +84,7 @@ class Notes(Records[Memory]):
             self._page.offer_undo("Dropped", lambda: self._page.tools.revise(Revise(note.id, status="active")))
 
 
-def _row(note: Memory) -> Content:
+def _row(note: Memory) -> Hanging:
     state = {"done": " · done", "superseded": " · since replaced"}.get(note.status, "")
-    kept = literal(" ✓" if note.confirmations else "", "$text-success")
-    return Content.assemble(kind_label(note.kind), " ", note_text(note), literal(state, MUTED), kept)
+    kept = literal("✓ ", "$text-success") if note.confirmations else literal("· ", MUTED)
+    return Hanging((kept + kind_label(note.kind, 8) + " ", note_text(note) + literal(state, MUTED)))

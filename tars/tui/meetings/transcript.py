@@ -11,6 +11,7 @@ from tars.memory.records import Span, Turn
 from tars.text import plural
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Confirm
+from tars.tui.hanging import Hanging
 from tars.tui.page import Page, Records
 from tars.tui.theme import MUTED, clock, spoken
 
@@ -80,6 +81,6 @@ class Transcript(Records[Turn]):
             if gone := await in_thread(meetings.trim, companion, id, **{side: turn.id}):
                 self._page.offer_undo(f"Trimmed {plural(len(gone), 'turn')}", lambda: meetings.untrim(companion, id))
 
-    def _line(self, turn: Turn) -> Content:
+    def _line(self, turn: Turn) -> Hanging:
         time = "" if turn.start is None else f"{clock(turn.start)} "
-        return Content.styled(time, MUTED) + spoken(turn, self._marked)
+        return Hanging((Content.styled(time, MUTED), spoken(turn, self._marked)))

@@ -44,7 +44,7 @@ class DashboardPage(Page):
         #totals { height: 1; text-wrap: nowrap; text-overflow: ellipsis; }
         #panels { layout: grid; grid-size: 2 3; grid-gutter: 0 2; grid-columns: 1fr; grid-rows: 9fr 5fr 5fr; }
         &.-wide #panels { grid-gutter: 1 3; grid-rows: 2fr 1fr 1fr; margin-top: 1; }
-        #health { row-span: 2; }
+        #clients { column-span: 2; }
         Sparkline { width: 1fr; height: 2fr; }
         #total > .sparkline--min-color { color: $primary 50%; }
         #total > .sparkline--max-color { color: $primary; }
@@ -131,7 +131,7 @@ class DashboardPage(Page):
         first = last - timedelta(span - 1)
         daily = [self._growth.get(first + timedelta(at), 0) for at in range(span)]
         total = list(accumulate(daily, initial=sum(count for day, count in self._growth.items() if day < first)))
-        self.query_one("#growth").border_title = f" Growth · {total[0]:,} to {total[-1]:,} in {plural(span, 'day')} "
+        self.query_one("#growth").border_title = f" Growth · {sum(daily):,} noted in {plural(span, 'day')} "
         self.query_one("#total", Sparkline).data = total[1:]
         self.query_one("#daily", Sparkline).data = daily
         self.query_one("#busiest", Static).update(f"New each day · at most {max(daily):,}")

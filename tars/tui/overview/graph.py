@@ -13,9 +13,8 @@ from tars.dates import spoken_date
 from tars.errors import InputError
 from tars.memory.records import Episode, Memory, Turn
 from tars.text import clip, one_line
-from tars.tools.neighbourhood import MOST_MEMORIES, Edge, Neighbourhood, matching, neighbourhood
+from tars.tools.neighbourhood import MOST_MEMORIES, Edge, Neighbourhood, best_match, neighbourhood
 from tars.tools.specs import Forget, Relate
-from tars.tui.asking import ask_until_taken
 from tars.tui.background import attempt, in_thread
 from tars.tui.grouped import Grouped, Heading
 from tars.tui.opening import open_record
@@ -108,9 +107,7 @@ class GraphPage(Page):
             if not {relation.subject, relation.object}.intersection(self._trail[-1:]):
                 self._go(relation.subject)
 
-        await ask_until_taken(
-            self, "Add a relation", "".join(f"{each}, " for each in self._trail[-1:]), ABOUT_ADDING, add
-        )
+        await self.ask_and_save("Add a relation", add, f"{self._trail[-1]}, " if self._trail else "", ABOUT_ADDING)
 
     @on(Diagram.Moved)
     def _describe(self) -> None:
@@ -141,10 +138,8 @@ class GraphPage(Page):
         self.reload()
 
     def _read(self, name: str) -> Neighbourhood | None:
-        """With no name, the entity that has the most relations."""
-        graph = self.space.graph
-        entities = matching(graph.busiest(), self.tools.named(name)) if name else graph.busiest(1)
-        return neighbourhood(self.space, entities[0], with_ended=self._with_ended) if entities else None
+        entity = best_match(self.space, name and self.tools.named(name))
+        return entity and neighbourhood(self.space, entity, with_ended=self._with_ended)
 
     def _facts(self, found: Neighbourhood) -> list[str]:
         entity = found.entity

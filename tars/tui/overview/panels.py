@@ -10,6 +10,7 @@ from tars.app.health import Finding
 from tars.dates import now
 from tars.memory.jobs import Backlog
 from tars.text import one_line, plural
+from tars.tui.hanging import Hanging
 from tars.tui.theme import MUTED, kind_label, lines, literal
 
 EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -39,13 +40,13 @@ def kind_bars(counts: Mapping[str, int], width: int) -> Content:
     return lines(rows)
 
 
-def health(findings: Sequence[Finding]) -> Content:
+def health(findings: Sequence[Finding]) -> Hanging:
     """What is wrong comes first."""
     worst_first = sorted(findings, key=lambda each: list(STATES).index(each.state), reverse=True)
-    return lines([_row(*STATES[each.state], each.name, each.detail) for each in worst_first])
+    return Hanging(*(_row(*STATES[each.state], each.name, each.detail) for each in worst_first))
 
 
-def jobs(backlog: Sequence[Backlog]) -> Content:
+def jobs(backlog: Sequence[Backlog]) -> Hanging:
     rows = []
     for each in backlog:
         if each.error:
@@ -54,10 +55,10 @@ def jobs(backlog: Sequence[Backlog]) -> Content:
             rows.append(_row(*STATES["problem"], JOBS[each.kind], detail))
         else:
             rows.append(_row(*STATES["note"], JOBS[each.kind], f"{each.count:,} waiting"))
-    return lines(rows or [_row(*STATES["ok"], "Nothing is waiting", "")])
+    return Hanging(*rows or [_row(*STATES["ok"], "Nothing is waiting", "")])
 
 
-def clients(known: Sequence[Client], persona: str) -> Content:
+def clients(known: Sequence[Client], persona: str) -> Hanging:
     rows = []
     for each in known:
         since = (now() - each.seen).total_seconds()
@@ -70,11 +71,11 @@ def clients(known: Sequence[Client], persona: str) -> Content:
         ]
         mark = ("●", "$text-success") if is_there else ("○", MUTED)
         rows.append(_row(*mark, each.name, " · ".join(filter(None, details))))
-    return lines(rows or [literal(f"No assistant has called. Give one the command `tars mcp -p {persona}`.", MUTED)])
+    return Hanging(*rows or [_row("○", MUTED, "None yet", f"give an assistant the command `tars mcp -p {persona}`")])
 
 
-def _row(mark: str, style: str, name: str, detail: str) -> Content:
-    return literal(f"{mark} ", style) + literal(name) + literal(f"  {one_line(detail)}", MUTED)
+def _row(mark: str, style: str, name: str, detail: str) -> tuple[Content, Content]:
+    return literal(f"{mark} ", style), literal(name) + literal(f"  {one_line(detail)}", MUTED)
 
 
 def _lasting(seconds: float) -> str:

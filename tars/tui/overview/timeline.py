@@ -15,7 +15,6 @@ from tars.dates import now, parse_period, spoken_date
 from tars.memory.records import Episode, Memory
 from tars.memory.timeline import Day
 from tars.text import one_line
-from tars.tui.asking import ask_until_taken
 from tars.tui.background import attempt, in_thread
 from tars.tui.grouped import Grouped, Heading, More
 from tars.tui.opening import open_record
@@ -35,7 +34,7 @@ class TimelinePage(Page):
     TimelinePage {
         #detail { padding: 0 1; }
         &.-wide #days { width: 2fr; }
-        &.-narrow #detail { height: 6; }
+        &.-narrow #detail { height: 5; }
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -108,7 +107,7 @@ class TimelinePage(Page):
         async def go(words: str) -> None:
             self._go((await in_thread(parse_period, words)).last)
 
-        await ask_until_taken(self, "Go to", "", "Such as “last tuesday”, “March” or 2026-03-10.", go)
+        await self.ask_and_save("Go to", go, "", "Such as “last tuesday”, “March” or 2026-03-10.")
 
     def _go(self, day: date) -> None:
         self._until = day
