@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.keys import format_key
 
 # Whose `action_NAME` does the work, and whose `check_action` says when it can be done.
-Owner = Literal["screen", "chat", "live", "voice"]
+Owner = Literal["screen", "desks", "chat", "live", "voice"]
 
 # The keys of [keys] that are in force, by binding id.
 REMAPPED: dict[str, str] = {}
@@ -65,8 +65,8 @@ _TABLE = [
     Action("meetings", "f4", "screen", "Meeting", "Open, split, merge and export meetings"),
     Action("devices", "alt+i", "screen", "Meeting", "Choose a microphone, and check both sides"),
     Action("live", "f3", "live", "Meeting", "Hide or show the live pane"),
-    Action("demo", "f8", "screen", "Meeting", "Play a one-minute meeting in a scratch home"),
-    Action("leave", "f9", "screen", "Meeting", "Leave the demo and throw it away", in_footer=True),
+    Action("demo", "f8", "desks", "Meeting", "Play a one-minute meeting in a scratch home"),
+    Action("leave", "f9", "desks", "Meeting", "Leave the demo and throw it away", in_footer=True),
     Action("retry", "ctrl+g", "chat", "Chat", "Answer the last message again"),
     Action("edit", "alt+e", "chat", "Chat", "Change your last message"),
     Action("undo", "alt+z", "chat", "Chat", "Undo what was just learned"),
@@ -82,7 +82,7 @@ _TABLE = [
     Action("dictate", "alt+v", "voice", "Voice", "Speak into the prompt, or stop"),
     Action("talk", "alt+t", "voice", "Voice", "Talk hands-free, or stop"),
     Action("speak", "alt+s", "voice", "Voice", "Have replies spoken, or silent"),
-    Action("persona", "ctrl+n", "screen", "TARS", "Go to a persona, or to the next", "[NAME]", in_footer=True),
+    Action("persona", "ctrl+n", "desks", "TARS", "Go to a persona, or to the next", "[NAME]", in_footer=True),
     Action("personas", "alt+p", "screen", "TARS", "Add, edit, copy, lock and delete personas"),
     Action("theme", "ctrl+t", "screen", "TARS", "Change the colours", "[NAME]"),
     Action("settings", "f12", "screen", "TARS", "Change the settings"),

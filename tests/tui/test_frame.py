@@ -57,3 +57,13 @@ async def test_a_taken_port_leaves_the_tui_running_with_a_note(tui):
             await user.sees(f"MCP off: Port {port} is taken")
             await user.ask("Where is the key?")
             await user.sees("I have nothing on that.")
+
+
+async def test_the_screen_says_when_text_would_leave_the_machine(tui, home, no_models):
+    home.agents.mkdir()
+    (home.agents / "far.toml").write_text('prompt = "Hi."\nmodel = "anthropic/claude-haiku-4-5"')
+    async with tui(size=(80, 24), persona="far") as user:
+        await user.sees("↑ sent to anthropic", "claude-haiku-4-5")
+        await user.say("/persona tars")
+        await user.sees("no model")
+        await user.no_longer_sees("sent to")
