@@ -22,7 +22,7 @@ class Handed(NamedTuple):
 
 
 def hand_over(tars: Tars, from_name: str, id: str, to_name: str) -> Handed:
-    """The receiver's jobs then index the copy, and weigh it against what it knows."""
+    """The receiver's jobs then index the copy, and weigh a single memory against what it knows."""
     giver, record = tars.open(from_name).tools("").find(id)
     if not (isinstance(record, Memory) or (isinstance(record, Episode) and record.kind == "meeting")):
         raise InputError(f"{id} is neither a memory nor a meeting: `tars list` shows what can be handed over.")
@@ -124,7 +124,7 @@ class _Handing:
             space.memories.put(memory)
             if memory.status == "forgotten" or memory.status == "superseded":
                 space.veils.draw(memory.forgotten_by or memory.id, memory.status, copy.evidence)
-            elif not known:
+            elif parcel.episode.kind != "meeting":  # whose notes, weighed one by one, could replace each other
                 space.jobs.queue("reconcile", memory.id)
 
     def _copy(self, memory: Memory, episode_id: str | None, evidence: Sequence[Span]) -> Memory:

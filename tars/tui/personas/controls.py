@@ -1,4 +1,4 @@
-"""The two controls of a persona's form that Textual lacks."""
+"""The controls of a persona's form that Textual lacks."""
 
 from typing import ClassVar
 
@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.reactive import reactive
 from textual.widget import Widget
-from textual.widgets import Input
+from textual.widgets import Checkbox, Input
 
 from tars.tui.theme import MUTED, literal
 
@@ -49,6 +49,14 @@ class Dial(Widget, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if event.x < CELLS:
             self.value = (event.x + 1) * STEP
+
+
+class Tick(Checkbox):
+    """Textual's own tells on from off by colour alone."""
+
+    def render(self) -> Content:
+        mark = literal("[x] ", "$text-success") if self.value else literal("[ ] ", MUTED)
+        return mark + self.label.stylize("reverse" * self.has_focus)
 
 
 class Swatches(Widget, can_focus=True):

@@ -7,7 +7,7 @@ from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.containers import HorizontalGroup, ItemGrid, VerticalScroll
 from textual.widget import Widget
-from textual.widgets import Button, Checkbox, Input, Label, Static, TextArea
+from textual.widgets import Button, Input, Label, Static, TextArea
 
 from tars.app.tars import Tars
 from tars.errors import TarsError
@@ -15,7 +15,7 @@ from tars.personas import DIALS, Persona, create_persona, update_persona
 from tars.text import printable
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import Confirm, Dialog
-from tars.tui.personas.controls import COLOURS, Dial, Swatches
+from tars.tui.personas.controls import COLOURS, Dial, Swatches, Tick
 from tars.tui.theme import literal
 
 
@@ -32,8 +32,7 @@ class PersonaForm(Dialog[str]):
         Input.-textual-compact:focus { background: $panel; }
         #colour { width: 9; }
         ItemGrid { height: auto; }
-        Checkbox > .toggle--button { color: $foreground 15%; }
-        Checkbox.-on > .toggle--button { color: $text-success; }
+        Tick { width: 1fr; }
         #prompt, #prompt:focus { min-height: 3; max-height: 28vh; padding: 0; scrollbar-size-vertical: 1; }
         #problem { width: 1fr; color: $text-error; }
         Button { min-width: 8; margin-left: 1; }
@@ -71,7 +70,7 @@ class PersonaForm(Dialog[str]):
         }
         self._dials = {dial: Dial(getattr(shown, dial), id=dial) for dial in DIALS}
         self._reads = {
-            name: Checkbox(literal(name), name in shown.reads, compact=True, tooltip="It may recall this one's memory")
+            name: Tick(literal(name), name in shown.reads, compact=True, tooltip="It may recall this one's memory")
             for name in everyone
             if name != shown.name
         }
