@@ -61,9 +61,9 @@ def test_nothing_forgotten_is_exported(cli, companion, format):
         cli("export", episode.id, "--format", format)
 
 
-def test_only_an_episode_can_be_exported(cli):
+def test_only_an_episode_can_be_exported_as_notes(cli):
     memory = cli("remember", "Ines keeps bees", "--json")
-    for arguments in ([], [memory["id"]]):
+    for arguments in (["--format", "md"], [memory["id"]]):
         with pytest.raises(InputError, match="tars list --type episode"):
             cli("export", *arguments)
 
