@@ -32,7 +32,6 @@ class TarsApp(App[None]):
         super().__init__()
         self._tars = tars
         self._cleanup = ExitStack()
-        self._theme_asked_for = ""
         self._keys_asked_for: dict[str, str] = {}
         _remap(_keys_of_chat(tars.config.keys))
         self.main = MainScreen(tars, persona, self._cleanup)
@@ -40,6 +39,7 @@ class TarsApp(App[None]):
         for theme in THEMES.values():
             self.register_theme(theme)
         self.theme = tars.config.tui.theme if tars.config.tui.theme in THEMES and not self.no_color else DEFAULT_THEME
+        self._theme_asked_for = self.theme  # so that an unknown one is reported after the first frame
         for name in self.available_themes.keys() - THEMES.keys():
             self.unregister_theme(name)
 

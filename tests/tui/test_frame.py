@@ -1,6 +1,6 @@
 import socket
 
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import ACTIONS, SCREENS
 
 
 async def test_the_first_frame_offers_a_model_and_never_blocks_typing(tui, home, monkeypatch):
@@ -26,12 +26,13 @@ async def test_commands_complete_and_a_wrong_one_stays_in_the_prompt(tui):
 
 
 async def test_every_action_has_a_handler_and_shows_in_help_and_the_palette(tui):
-    async with tui(size=(80, 24)) as user:
-        assert all(hasattr(user.app.main._owner(name), f"action_{name}") for name in ACTIONS)
+    async with tui() as user:
+        owner = user.app.main._owner
+        assert [name for name in ACTIONS.keys() - SCREENS.keys() if not hasattr(owner(name), f"action_{name}")] == []
         await user.press("f1")
         await user.sees(*(action.help for action in ACTIONS.values()))
-        await user.press("escape", "ctrl+p", *"persona")
-        await user.sees("Chat: persona")
+        await user.press("escape", "ctrl+p", *"tars: persona")
+        await user.sees("TARS: persona")
         await user.no_longer_sees("Meeting: listen")
         await user.press("enter")
         await user.sees("Message Coach")

@@ -24,7 +24,7 @@ class Jump(ModalScreen[Widget | None]):
     def compose(self) -> ComposeResult:
         for digit, pane in self._panes.items():
             label = Label(digit)
-            label.styles.offset = pane.region.offset
+            label.styles.offset = (max(pane.region.x - 1, 0), pane.region.y)
             yield label
 
     def on_key(self, event: events.Key) -> None:

@@ -20,7 +20,7 @@ _SPELLINGS = {"esc": "escape", "del": "delete", "pgup": "pageup", "pgdn": "paged
 # Most terminals send these as another key.
 _DISGUISED = {"ctrl+h": "Backspace", "ctrl+i": "Tab", "ctrl+m": "Enter", "alt+b": "Ctrl+Left", "alt+f": "Ctrl+Right"}
 _PROMPT_KEYS = {each.key for each in Binding.make_bindings(TextArea.BINDINGS) if not re.fullmatch(r"f\d", each.key)}
-_PROMPT_KEYS |= {"enter", "shift+enter", "ctrl+j", "tab", "ctrl+p"}
+_PROMPT_KEYS |= {"enter", "shift+enter", "ctrl+j", "tab", "ctrl+p", "alt+up", "alt+down", "ctrl+home", "ctrl+end"}
 
 # The keys of each binding id, for bindings that are in force together.
 Group = dict[str, set[str]]
@@ -56,7 +56,8 @@ def read_keymap(wanted: Mapping[str, str]) -> Keymap:
 
 
 def _read_key(text: str, *, is_for_chat: bool) -> str:
-    match = _KEY.fullmatch(text.strip().lower())
+    text = text.strip()
+    match = _KEY.fullmatch(text if len(text) == 1 else text.lower())  # a capital alone is a key of its own
     base = _SPELLINGS.get(match[2], match[2]) if match else ""
     if not match or not (len(base) == 1 or base in _NAMED or key_to_character(base)):
         raise ValueError(f'{text[:40]!r} is not a key; write it like "ctrl+f", "alt+n" or "f10"')
