@@ -57,7 +57,7 @@ async def test_the_set_up_gives_a_model_with_its_key_in_the_keyring(tui, home, p
         await user.press("escape")
         await user.until(lambda: user.app.screen is user.app.main)
         await user.ask("Hello")
-        await user.sees("Understood.", "openai/small")
+        await user.sees("Understood.", "small ·")
     assert provider.chats[-1]["model"] == "small"
     assert user.tars.config.user.name == "Zoë"
     assert list(secrets.values()) == ["sk-secret"] and "sk-secret" not in home.config.read_text()
