@@ -4,7 +4,7 @@ python -m benchmarks.browser [--runs N]
 
 The records are synthetic: 70% memories, 28% turns and 2% episodes. The real app runs without a terminal, and each
 time ends when the text is drawn. The keyword index is up to date, and there is no embedder, since making 50,000
-vectors would take most of ten minutes; opening reads neither.
+vectors would take minutes; opening reads neither.
 """
 
 import argparse
@@ -67,7 +67,7 @@ def fill(space: Space, records: int) -> None:
                 space.links.add(space.ledger.put(memory).id, memory.evidence_turns)
 
 
-async def use(home: Home) -> dict[str, float]:
+async def use(home: Home, count: int) -> dict[str, float]:
     """Seconds for each step of one visit."""
     seconds, began = {}, time.perf_counter()
     with Tars(home, patience=0) as tars:
@@ -79,7 +79,7 @@ async def use(home: Home) -> dict[str, float]:
             seconds[step] = time.perf_counter() - began
 
         async with app.run_test(size=(160, 50)) as pilot:
-            await until("the desk opens", " memories")
+            await until("the desk opens", f"{count:,} memories")
             await pilot.pause(0.5)
             began = time.perf_counter()
             app.post_message(events.Key("f2", None))
@@ -103,16 +103,18 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(TARS_CACHE=str(Path(folder, "no-models")), HF_HUB_OFFLINE="1")
         homes = {size: Home(Path(folder, str(size))) for size in SIZES}
+        counts = {}
         for size, home in homes.items():
             home.root.mkdir()
             home.config.write_text("[server]\nenabled = false\n")
             with Tars(home) as tars:
                 fill(tars.open("tars").space, size)
                 tars.open("tars").index.update(patience=0)
-        asyncio.run(use(homes[SIZES[0]]))  # imports all that the others need
+                counts[size] = tars.open("tars").space.memories.count()
+        asyncio.run(use(homes[SIZES[0]], counts[SIZES[0]]))  # imports all that the others need
         for _ in range(runs):
             for size, home in homes.items():
-                for step, seconds in asyncio.run(use(home)).items():
+                for step, seconds in asyncio.run(use(home, counts[size])).items():
                     times[step][size].append(seconds)
     ratios = {}
     print(f"{f'median of {runs}':28}{SIZES[0]:>10,}{SIZES[1]:>12,}   ratio")

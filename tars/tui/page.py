@@ -113,6 +113,18 @@ class Chip(Static):
         await self.screen.run_action(self._action)
 
 
+class _Footer(Footer):
+    """Textual's builds itself again whenever a key may have changed, which is half the cost of moving down a list."""
+
+    _keys: Sequence[ActiveBinding] = ()
+
+    async def recompose(self) -> None:
+        keys = list(self.screen.active_bindings.values()) if self.is_attached else []
+        if keys != self._keys or not self.children:
+            self._keys = keys
+            await super().recompose()
+
+
 class Page(ModalScreen[None]):
     """A subclass lays itself out in `body`, and fills itself in `load`, which runs again after every write."""
 
@@ -176,7 +188,7 @@ class Page(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with self._frame:
             yield from self.body()
-        yield Footer(compact=True, show_command_palette=False)
+        yield _Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
         self.reload()

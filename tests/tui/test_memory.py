@@ -65,11 +65,11 @@ async def test_search_evidence_and_every_change_with_its_undo(tui, space):
 async def test_a_record_by_its_path_with_layers_comments_and_purging(tui, space):
     turn = said(space, "The locker is number 58.")
     locker = space.memories.put(note(space, "Locker 58", evidence=(Span(turn.id, 4, 23),), episode=turn.episode))
-    async with tui() as user:
+    async with tui(size=(120, 24)) as user:
         await user.say(f"/memory tars://episodes/{turn.episode}")
-        await user.sees("1 Overview", "with Ivo")
+        await user.sees("1 Overview", "1 turn")
         await user.press("2")
-        await user.sees("01:05 Ivo The locker is number 58.")
+        await user.sees("01:05 Ivo The locker")
         await user.press("down", "n")
         await user.answer("By the [/door]")
         await user.sees("Comments", "· you", "By the [/door]")
@@ -89,7 +89,7 @@ async def test_pages_filters_the_tree_and_what_is_another_personas(tui, space, h
             note(space, f"Filler {number}")
     scribe = Space(home.space("scribe"))
     theirs = note(scribe, "杭州 has the warehouse")
-    async with tui() as user:
+    async with tui(size=(120, 24)) as user:
         await user.press("f2")
         await user.sees("memory · 100+")
         await user.press("enter", "end")
@@ -110,7 +110,7 @@ async def test_pages_filters_the_tree_and_what_is_another_personas(tui, space, h
         await user.paste("杭州")
         await user.sees("scribe› 杭州 has", "周五在杭州")
         await user.paste(" ware")
-        await user.sees("read-only here")
+        await user.sees("read-only")
         await user.press("enter", "d", "e")
         assert scribe.find(theirs.id) == theirs
         assert not isinstance(user.app.screen, AskText)

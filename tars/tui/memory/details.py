@@ -17,7 +17,7 @@ from tars.tui.page import SOURCE
 from tars.tui.theme import MUTED, clock, kind_label, lines, literal, note_line, spoken
 
 LAYERS = ("Abstract", "Overview", "Turns")
-WRITERS = {"local": "the local extractor", SOURCE: "you", "": "nobody known"}
+WRITERS = {"local": "the local extractor", SOURCE: "you"}
 MOST_TURNS = 150
 MOST_QUOTES = 10
 AROUND_A_SPAN = 200  # characters of a long turn
@@ -49,7 +49,7 @@ def describe_memory(space: Space, memory: Memory) -> Content:
         memory.scope and f"scope {memory.scope}",
     )
     written = aside(
-        f"Written by {WRITERS.get(memory.source, memory.source)}",
+        f"Written by {WRITERS.get(memory.source, memory.source)}" if memory.source else "Written",
         minute(memory.time),
         memory.confirmations and f"confirmed {plural(memory.confirmations, 'time')}",
         memory.id[:SHORT_ID],

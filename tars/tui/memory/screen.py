@@ -1,15 +1,15 @@
 """The browser: search as you type, filters and the `tars://` tree, beside the chosen record in full."""
 
 import asyncio
+import threading
 from pkgutil import resolve_name
 from typing import ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Horizontal, HorizontalGroup, VerticalScroll
-from textual.content import Content
-from textual.widgets import Input, OptionList, Static, Tree
+from textual.containers import Container, Horizontal
+from textual.widgets import Input, OptionList, Tree
 
 from tars.memory.records import KINDS, Episode, Memory
 from tars.memory.sifting import Sieve
@@ -18,17 +18,15 @@ from tars.tools.paths import Path, is_path, parse_path
 from tars.tools.specs import Forget
 from tars.tui.actions import SCREENS
 from tars.tui.background import attempt, in_thread
-from tars.tui.memory.details import LAYERS, describe
+from tars.tui.memory.details import LAYERS
 from tars.tui.memory.editing import Editing
-from tars.tui.memory.filters import Filters, ask_filter, is_filtered
-from tars.tui.memory.rows import row
+from tars.tui.memory.filters import Filters, ask_filter
+from tars.tui.memory.panes import Detail, Results, Search, why_nothing
 from tars.tui.memory.tree import PathTree
-from tars.tui.page import SOURCE, Chip, Records
+from tars.tui.page import SOURCE, Records
 from tars.tui.seat import Seat
-from tars.tui.theme import MUTED, literal
 
 PAGE = 100
-LONGEST_SEARCH = 300
 SECONDS_BETWEEN_KEYS = 0.04
 SECONDS_BEFORE_RECALL = 0.3
 # The folders that have a page of their own, with the action that opens it and any argument.
@@ -48,6 +46,7 @@ class MemoryScreen(Editing):
         #layers { dock: top; background: $background; }
         #paths:blur > .tree--cursor { background: $panel 60%; }
         .pane#paths { width: 22; margin-right: 1; overflow-x: hidden; scrollbar-size-vertical: 1; }
+        &.-narrow .pane#found { height: auto; max-height: 50%; }
         &.-wide Filters { margin-bottom: 1; }
         &.-wide #found { width: 3fr; }
         &.-wide #detail { width: 2fr; }
@@ -77,19 +76,16 @@ class MemoryScreen(Editing):
         super().__init__(seat)
         self._path = parse_path(place) if is_path(place) else None
         self._was_sent = names_a_record(place)  # to some records, so the list takes the focus once it has them
-        self._sieve = Sieve("" if is_path(place) else place[:LONGEST_SEARCH])
-        self._shown: Sieve | None = None  # what the list is the answer to
+        self._input = Search("" if self._path else place)
+        self._sieve = Sieve(self._input.value)
         self._limit = PAGE
         self._related: list[str] | None = None  # what recall found for the sieve, once it has
         self._wanted = ""  # the id to go to after the next load
-        self._layer = 1
-        self._input = _Search(self._sieve.words)
+        self._reading = threading.Lock()
         self._filters = Filters()
         self._tree = PathTree(self)
-        self._list = _List(lambda found: row(found, self._sieve.words), "Newest first", id="found", wrap=False)
-        self._layers = [Chip(f"{at} {name}", f"layer({at})") for at, name in enumerate(LAYERS)]
-        self._text = Static()
-        self._detail = VerticalScroll(HorizontalGroup(*self._layers, id="layers"), self._text, id="detail")
+        self._list = Results()
+        self._detail = Detail()
 
     @property
     def chosen(self) -> Found | None:
@@ -97,17 +93,15 @@ class MemoryScreen(Editing):
 
     def body(self) -> ComposeResult:
         self._tree.display = self._is_wide
-        self._detail.add_class("pane")
         yield from (self._input, self._filters)
         yield Horizontal(self._tree, Container(self._list, self._detail, classes="panes"))
 
     def on_mount(self) -> None:
-        self.query_one("#layers").display = False
         if self._path:
             self._go(self._path)
 
     async def load(self) -> None:
-        if self._shown and self._shown.words != self._sieve.words:
+        if self._list.sieve and self._list.sieve.words != self._sieve.words:
             await asyncio.sleep(SECONDS_BETWEEN_KEYS)
         await self._show_found()
         if self._related is None and self._sieve.words.strip():
@@ -139,7 +133,7 @@ class MemoryScreen(Editing):
             self._list.focus()
 
     def action_layer(self, layer: int) -> None:
-        self._layer = layer
+        self._detail.depth = layer
         self._describe()
 
     def action_switch(self) -> None:
@@ -229,13 +223,17 @@ class MemoryScreen(Editing):
 
     async def _show_found(self) -> None:
         sieve, limit, related = self._sieve, self._limit, self._related or ()
-        found = await in_thread(lambda: look(self.seat.companion().recall.spaces(), sieve, limit, related))
-        is_new, self._shown = sieve != self._shown, sieve
-        self._list.show(found, from_top=is_new)
+
+        def read() -> list[Found]:
+            with self._reading:  # a thread cannot be cancelled, so searches that were typed over give up their turn
+                spaces = self.seat.companion().recall.spaces()
+                return look(spaces, sieve, limit, related) if sieve == self._sieve else []
+
+        found = await in_thread(read)
+        self._list.answer(sieve, found)
         self._list.go_to(self._wanted)
         self._wanted = ""
         self.set_heading("memory", f"{len(found):,}{'+' * (len(found) == limit)}")
-        self._list.border_title = f" {_title(sieve, found)} "
         if not found and self._list.has_focus:
             self._input.focus()
         self.set_class(not found, "-empty")
@@ -246,59 +244,5 @@ class MemoryScreen(Editing):
 
     @on(OptionList.OptionHighlighted)
     def _describe(self) -> None:
-        self.workers.cancel_group(self, "detail")
-        self._show_detail()
+        self._detail.show(self.chosen or why_nothing(self._sieve, is_recalling=self._related is None))
         self.refresh_bindings()
-
-    @attempt(group="detail")
-    async def _show_detail(self) -> None:
-        found = self.chosen
-        text = await in_thread(describe, found, self._layer) if found else self._nothing()
-        if text != self._text.content:
-            self._detail.scroll_home(animate=False)
-        self._text.update(text)
-        self.query_one("#layers").display = self.check_action("layer", ())
-        for at, chip in enumerate(self._layers):
-            chip.set_class(at == self._layer, "-on")
-
-    def _nothing(self) -> Content:
-        sieve = self._sieve
-        if is_path(sieve.words):
-            text = "Enter goes to this path."
-        elif sieve == Sieve(status="forgotten"):
-            text = "Nothing is forgotten. F3 goes back to what is kept."
-        elif sieve.words.strip() and self._related is None:
-            text = "Nothing holds those words. Searching by meaning…"
-        elif is_filtered(sieve):
-            text = "Nothing matches with these filters. F4 changes them, and Ctrl+N adds a memory."
-        elif sieve.words.strip():
-            text = "Nothing matches that. Ctrl+N adds a memory, and F3 searches what is forgotten."
-        else:
-            text = "Nothing is noted yet. Ctrl+N adds a memory; so does a chat, or /listen in a meeting."
-        return literal(text, MUTED)
-
-
-def _title(sieve: Sieve, found: list[Found]) -> str:
-    if not sieve.words.strip():
-        return "Newest first"
-    return "Matches, then ≈ by meaning" if any(each.is_related for each in found) else "Matches"
-
-
-class _Search(Input):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "screen.enter", "To the list", tooltip="Go to the list, to edit", id="memory.list")
-    ]
-
-    def __init__(self, words: str) -> None:
-        hint = "Search by word or meaning, or give an id or a tars:// path"
-        super().__init__(words, hint, max_length=LONGEST_SEARCH, select_on_focus=False, compact=True, id="search")
-
-
-class _List(Records[Found]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "screen.open", "Open", tooltip="Open its meeting or chat", id="memory.open")
-    ]
-
-    async def on_click(self, event: events.Click) -> None:
-        if event.chain == 2:
-            await self.screen.run_action("open")
