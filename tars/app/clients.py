@@ -66,6 +66,8 @@ class Guestbook:
             with self._lock:
                 visits, self._unwritten = self._unwritten, {}
             for id, visit in visits.items():
+                for folder in reversed(self._folder.parents[:2]):  # the home, and its clients
+                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path = self._folder / f"{id}.json"
                 write_text(path, msgspec.json.encode(_added(_read(path), visit)).decode())
                 if visit.transport == "stdio" and path not in self._held and not is_leaving:
