@@ -53,6 +53,9 @@ class Home:
     def spaces(self) -> Path:
         return self.root / "spaces"
 
+    def clients(self, persona: str) -> Path:
+        return self.root / "clients" / persona
+
     def space(self, persona: str) -> Path:
         return self.spaces / persona
 

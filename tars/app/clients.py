@@ -43,7 +43,7 @@ class Guestbook:
     """A request only notes its client in memory. A thread writes that down a moment later."""
 
     def __init__(self, home: Home, persona: str) -> None:
-        self._folder = _folder(home, persona)
+        self._folder = home.clients(persona)
         self._lock = threading.Lock()
         self._writing = threading.Lock()
         self._unwritten: dict[str, Client] = {}
@@ -81,14 +81,10 @@ def clients(home: Home, persona: str) -> list[Client]:
     """The connected ones, and then the latest."""
     found = [
         replace(client, is_connected=client.transport == "stdio" and _is_held(path))
-        for path in _folder(home, persona).glob("*.json")
+        for path in home.clients(persona).glob("*.json")
         if (client := _read(path))
     ]
     return sorted(found, key=lambda each: (each.is_connected, each.seen), reverse=True)
-
-
-def _folder(home: Home, persona: str) -> Path:
-    return home.root / "clients" / persona
 
 
 def _added(before: Client | None, visit: Client) -> Client:

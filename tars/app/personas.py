@@ -73,6 +73,7 @@ def delete_persona(tars: Tars, name: str, *, export: bool | None = None) -> Path
         if folder.exists():
             shutil.rmtree(folder.resolve())
         folder.unlink(missing_ok=True)  # a link to it
+        shutil.rmtree(home.clients(name), ignore_errors=True)
         personas.own_file(home, name).unlink(missing_ok=True)
     if was_locked:
         forget_passphrase(tars, name)

@@ -27,7 +27,7 @@ class Edge(NamedTuple):
 
 class Neighbourhood(NamedTuple):
     entity: Entity
-    edges: list[Edge]  # the heaviest
+    edges: list[Edge]  # the heaviest, and of those the newest
     left_out: int
     ended: int  # how many relations do not hold today, whether or not they are among the edges
     memories: list[Memory]
@@ -36,7 +36,8 @@ class Neighbourhood(NamedTuple):
 def neighbourhood(space: Space, entity: Entity, *, with_ended: bool = False) -> Neighbourhood:
     graph, today = space.graph, now().date()
     distinct: dict[tuple[str, str, str], Relation] = {}
-    for each in sorted(graph.history([entity.name]), key=lambda each: not each.holds_on(today)):
+    history = graph.history([entity.name])
+    for each in sorted(history, key=lambda each: (each.holds_on(today), each.weight, each.time), reverse=True):
         distinct.setdefault((each.subject, each.predicate, each.object), each)
     current = [each for each in distinct.values() if each.holds_on(today)]
     wanted = list(distinct.values()) if with_ended else current

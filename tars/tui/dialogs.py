@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.visual import Visual
 from textual.widget import Widget
 from textual.widgets import OptionList, Static, TextArea
 
@@ -47,7 +48,7 @@ class Notice(Dialog[None]):
     DEFAULT_CSS = "Notice VerticalScroll { height: auto; max-height: 80vh; }"
     KEYS = "Esc closes"
 
-    def __init__(self, title: str, text: str | Content) -> None:
+    def __init__(self, title: str, text: str | Visual) -> None:
         super().__init__(title, "", VerticalScroll(Static(literal(text) if isinstance(text, str) else text)))
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # Timers stand still while a laptop sleeps, so a long wait looks at the clock this often.
 LONGEST_WAIT_SECONDS = 60
-TOAST_SECONDS = 30
+TOAST_SECONDS = 15
 MOST_NAMED = 3
 TOKENS_EACH = 30
 

@@ -56,7 +56,7 @@ class AgendaPage(Page):
         Binding("o", "owner", "owner", False, tooltip="Give it to someone else", id="agenda.owner"),
         Binding("e", "reword", "edit", False, tooltip="Reword it", id="agenda.edit"),
         Binding("d", "drop", "drop", False, tooltip="It will not be done", id="agenda.drop"),
-        Binding("v", "switch", "view closed", False, tooltip="Show what is closed, or open", id="agenda.view"),
+        Binding("v", "switch", "closed", False, tooltip="Show what is closed, or open", id="agenda.view"),
     ]
 
     def __init__(self, seat: Seat) -> None:
@@ -121,6 +121,7 @@ class AgendaPage(Page):
         has_hours = not any(isinstance(task, Memory) for task in tasks)
         choices = [*list(SNOOZES.items())[not has_hours :], ("Until…", "")]
         if due := await self.app.push_screen_wait(Pick("Snooze", choices)):
+            self._side.action_cursor_down()  # or the highlight would follow it to its new day
             await self._change("Snoozed", tasks, due=due)
         elif due == "":
             self.action_due()
@@ -215,7 +216,7 @@ class AgendaPage(Page):
         if self._shows_closed:
             return "Nothing is closed. v goes back to what is open."
         if side is self._waiting:
-            return "Nobody owes you anything. Tab, then a, adds something."
+            return "Nobody owes you anything. With this pane chosen, a adds an action."
         if not self.seat.tars.config.user.name and self._waiting.groups:
             return "Give your name in /settings to have your own actions here."
         return "Nothing to do. a adds an action, and r a reminder."

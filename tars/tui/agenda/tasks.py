@@ -92,7 +92,7 @@ class Tasks(Grouped[Task]):
         box = literal("■ ", KEY) if task.id in self._marked else literal("✓ " if is_closed(task) else "□ ", MUTED)
         text = one_line(task.text[:LONGEST_ROW])
         if isinstance(task, Memory):
-            owner = task.owner if self.side == "waiting" and task.owner and task.owner not in text else ""
+            owner = task.owner if self.side == "waiting" and task.owner and not text.startswith(task.owner) else ""
             words = literal(owner and f"{owner}: ", "bold") + literal(text)
         else:
             words = literal("↻ " if task.repeat else "◷ ", "$text-accent") + literal(text)

@@ -16,6 +16,7 @@ from tars.app.clients import clients
 from tars.dates import now, spoken_date
 from tars.text import plural
 from tars.tui.background import attempt, in_thread
+from tars.tui.dialogs import Notice
 from tars.tui.overview import panels
 from tars.tui.page import Page
 from tars.tui.seat import Seat
@@ -65,7 +66,6 @@ class DashboardPage(Page):
         super().__init__(seat)
         self._span: int | None = SPANS[0]
         self._growth: dict[date, int] = {}
-        self._examined: list[health.Finding] = []
         self._is_examining = False
         self._kinds = Kinds()
         self._health, self._jobs, self._clients = Static(), Static(), Static()
@@ -108,12 +108,12 @@ class DashboardPage(Page):
         self._is_examining = True
         self.flash("Checking")
         try:
-            self._examined = await in_thread(health.examine, self.seat.tars)
+            findings = await in_thread(health.examine, self.seat.tars)
         finally:
             self._is_examining = False
             self.flash("")
-        self._health.update(panels.health(self._examined))
-        self.flash(f"Checked: {plural(sum(each.state == 'problem' for each in self._examined), 'problem')}")
+        problems = plural(sum(each.state == "problem" for each in findings), "problem")
+        self.app.push_screen(Notice(f"Health · {problems}", panels.health(findings)))
 
     def _count(self) -> tuple[Content, dict[str, int], dict[date, int]]:
         space = self.space
@@ -146,5 +146,4 @@ class DashboardPage(Page):
         seat, name = self.seat, self.seat.persona.name
         self._jobs.update(panels.jobs(await in_thread(lambda: self.space.jobs.backlog())))
         self._clients.update(panels.clients(await in_thread(clients, seat.tars.home, name), name))
-        glanced = await in_thread(health.glance, seat.tars, name)
-        self._health.update(panels.health(self._examined or glanced))
+        self._health.update(panels.health(await in_thread(health.glance, seat.tars, name)))

@@ -25,7 +25,7 @@ from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, kind_label, literal
 
 ABOUT_ADDING = "Three parts, with commas: “Ana, works at, The Mill”."
-NOTHING = " Nothing is linked yet. Tell me about the people in your life, or press a to add a relation."
+NOTHING = "Nothing is linked yet. Tell me about the people in your life, or press a to add a relation."
 STEPS_SHOWN = 3
 LONGEST_ROW = 300  # characters
 
@@ -64,7 +64,7 @@ class GraphPage(Page):
         self._memories.display = found is not None
         if not found:
             self.set_heading("graph")
-            unknown = f" Nobody and nothing is called “{clip(name, 15)}”. / finds a name, and a adds a relation."
+            unknown = f"Nobody and nothing is called “{clip(name, 15)}”. / finds a name, and a adds a relation."
             self._diagram.show_nothing(unknown if name else NOTHING)
             return
         entity = found.entity

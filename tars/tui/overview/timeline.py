@@ -26,7 +26,7 @@ DAYS_A_PAGE = 14
 SHOWN_AT_FIRST = 6  # of each day
 ONE_MORE_PAGE = 200
 LONGEST_ROW = 300  # characters
-NOTHING = "Nothing has happened yet. Esc goes back to the chat, where /listen hears a meeting."
+NOTHING = "Nothing has happened yet. Esc goes back, to chat or /listen."
 
 
 class TimelinePage(Page):
@@ -61,7 +61,9 @@ class TimelinePage(Page):
         days, self._earlier, self._later = await in_thread(self._read, self._until)
         rows = [row for day in days for row in _rows(day)]
         earlier = [More("earlier", "← earlier days")] * bool(self._earlier)
-        self._list.show([*rows, *earlier], from_top=self._until != self._shown_until)
+        self._list.show(
+            [*rows, *earlier] or [Heading("", literal(NOTHING, MUTED))], from_top=self._until != self._shown_until
+        )
         self._shown_until = self._until
         span = dict.fromkeys(spoken_date(day.date) for day in days[-1:] + days[:1])
         self.set_heading("timeline", " – ".join(span))
@@ -124,7 +126,7 @@ class TimelinePage(Page):
     @on(OptionList.OptionHighlighted)
     def _describe(self) -> None:
         record = self._list.record
-        self._detail.update(_in_full(record) if record else literal("" if self._list.records else NOTHING, MUTED))
+        self._detail.update(_in_full(record) if record else "")
         self.refresh_bindings()
 
 
