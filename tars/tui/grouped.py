@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic
+from typing import ClassVar, Generic
 
 from textual import events
+from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from tars.tui.page import R, Records
@@ -27,6 +28,7 @@ class More:
 
 class Grouped(Records[R | Heading | More], Generic[R]):
     DEFAULT_CSS = "Grouped > .option-list--option-disabled { color: $foreground; }"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "select", "Open", id="list.open")]
 
     def __init__(self, row: Callable[[R], Content], title: str, *, id: str) -> None:
         def any_row(each: R | Heading | More) -> Content:
@@ -48,6 +50,9 @@ class Grouped(Records[R | Heading | More], Generic[R]):
                 self.disable_option_at_index(at)
         if isinstance(self.chosen, Heading):
             self.action_cursor_down()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "select" or self.chosen is not None
 
     def scroll_to_highlight(self, top: bool = False) -> None:
         super().scroll_to_highlight(top)

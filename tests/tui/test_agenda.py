@@ -45,7 +45,7 @@ async def test_tasks_are_closed_in_bulk_moved_handed_over_and_added(tui, space):
         await user.sees("When?")
         await user.press("enter")
         await user.sees("↻ Water the ferns", "07:00 · daily")
-        await user.click(offset=user.place_of("closed"))
+        await user.click(offset=user.place_of(" closed"))
         await user.sees("Closed · 1", "[/notes] tax")
     tax, tyres, quote = (space.memories.require(each.id) for each in (tax, tyres, quote))
     assert (tax.status, tyres.due, quote.owner) == ("done", now().date() + timedelta(1), "Dana Reyes")

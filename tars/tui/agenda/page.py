@@ -47,10 +47,7 @@ class AgendaPage(Page):
         Binding("x", "reopen", "Reopen", tooltip="Open it again, or all that are marked", id="agenda.reopen"),
         Binding("a", "add_action", "Action", tooltip="Add an action to this side", id="agenda.action"),
         Binding("r", "add_reminder", "Reminder", tooltip="Add a reminder", id="agenda.reminder"),
-        Binding("asterisk", "mark_group", "group", False, tooltip="Mark its whole group", id="agenda.group"),
-        Binding(
-            "enter", "source", "source", False, priority=True, tooltip="Open what it came from", id="agenda.source"
-        ),
+        Binding("asterisk", "mark_group", "mark group", False, tooltip="Mark its whole group", id="agenda.group"),
         Binding("s", "snooze", "snooze", False, tooltip="Put it off", id="agenda.snooze"),
         Binding("w", "due", "when", False, tooltip="Change when it is due", id="agenda.due"),
         Binding("o", "owner", "owner", False, tooltip="Give it to someone else", id="agenda.owner"),
@@ -94,7 +91,7 @@ class AgendaPage(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("close", "reopen", "snooze", "due", "drop"):
             return bool(self._targets) and self._shows_closed == (action == "reopen")
-        if action in ("source", "owner"):
+        if action == "owner":
             return isinstance(self._side.record, Memory)
         if action in ("reword", "mark_group"):
             return bool(self._side.record)
@@ -169,10 +166,10 @@ class AgendaPage(Page):
             self._side.action_cursor_up()
             self.reload()
         else:
-            self.action_source()
+            self._open_source()
 
     @attempt()
-    async def action_source(self) -> None:
+    async def _open_source(self) -> None:
         if isinstance(task := self._side.record, Memory):
             await open_record(self, task)
 

@@ -55,6 +55,8 @@ class Tasks(Grouped[Task]):
         self._toggle(set(self._marked))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "select":  # a reminder has no source to open
+            return isinstance(self.chosen, Memory | More)
         return bool(self.record) or action != "mark"
 
     def action_mark(self) -> None:

@@ -23,13 +23,16 @@ from tars.tui.theme import MUTED, literal
 MOST_LISTED = 500
 
 
+class _Meetings(Records[Episode]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "screen.open", "Open", id="meetings.open")]
+
+
 class MeetingsPage(Page):
     DEFAULT_CSS = """
     MeetingsPage.-wide #overview { width: 2fr; }
     MeetingsPage.-narrow #meetings { height: auto; max-height: 40%; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Open", priority=True, id="meetings.open"),
         Binding("m", "merge", "Merge", tooltip="Join it to the meeting before it", id="meetings.merge"),
         Binding("h", "hand", "Hand", tooltip="Give another persona a copy", id="meetings.hand"),
         Binding("delete,d", "forget", "Forget", key_display="d", id="meetings.forget"),
@@ -37,7 +40,7 @@ class MeetingsPage(Page):
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
-        self._list = Records(_row, "Newest first", id="meetings", wrap=False)
+        self._list = _Meetings(_row, "Newest first", id="meetings", wrap=False)
         self._overview = Static()
 
     def body(self) -> ComposeResult:

@@ -25,7 +25,7 @@ LARGER_MODELS = {"small": "1 GB; a few minutes for each quarter of an hour", "la
 
 
 class MeetingPage(Page):
-    DEFAULT_CSS = "MeetingPage.-wide Transcript { width: 3fr; } MeetingPage.-wide Notes { width: 2fr; }"
+    DEFAULT_CSS = "MeetingPage.-wide #transcript { width: 3fr; } MeetingPage.-wide #notes { width: 2fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "copy", "Copy", tooltip="Copy the notes, ready to send", id="meeting.copy"),
         Binding("p", "play", "Play", tooltip="Play these seconds, or stop", id="meeting.play"),

@@ -30,7 +30,7 @@ class Notes(Records[Memory]):
     ]
 
     def __init__(self, page: Page, episode_id: str) -> None:
-        super().__init__(_row, "Notes")
+        super().__init__(_row, "Notes", id="notes")
         self._page = page
         self._episode_id = episode_id
 

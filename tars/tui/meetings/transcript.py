@@ -27,7 +27,7 @@ class Transcript(Records[Turn]):
     ]
 
     def __init__(self, page: Page, episode_id: str) -> None:
-        super().__init__(self._line, "Transcript")
+        super().__init__(self._line, "Transcript", id="transcript")
         self._page = page
         self._episode_id = episode_id
         self._marked: Sequence[Span] = ()

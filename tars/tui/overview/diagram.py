@@ -16,7 +16,10 @@ from tars.tui.theme import MUTED, lines, literal
 
 class Diagram(Widget, can_focus=True):
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Diagram { text-wrap: nowrap; text-overflow: clip; &.-empty { text-wrap: wrap; content-align: center middle; text-align: center; } }"
+    DEFAULT_CSS = """
+    Diagram { text-wrap: nowrap; text-overflow: clip; }
+    Diagram.-empty { text-wrap: wrap; content-align: center middle; text-align: center; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "follow", "Go there", tooltip="Put the chosen one in the centre", id="graph.follow"),
         Binding("up", "move(-1)", show=False),

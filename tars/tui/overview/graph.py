@@ -139,7 +139,7 @@ class GraphPage(Page):
 
     def _read(self, name: str) -> Neighbourhood | None:
         entity = best_match(self.space, name and self.tools.named(name))
-        return entity and neighbourhood(self.space, entity, with_ended=self._with_ended)
+        return neighbourhood(self.space, entity, with_ended=self._with_ended) if entity else None
 
     def _facts(self, found: Neighbourhood) -> list[str]:
         entity = found.entity

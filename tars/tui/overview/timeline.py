@@ -38,7 +38,6 @@ class TimelinePage(Page):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "open", "Open", priority=True, id="timeline.open"),
         Binding("left", "earlier", "Earlier", priority=True, tooltip="Earlier days", id="timeline.earlier"),
         Binding("right", "later", "Later", priority=True, tooltip="Later days", id="timeline.later"),
         Binding("g", "jump", "Go to date", id="timeline.jump"),
@@ -71,7 +70,6 @@ class TimelinePage(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         usable = {
-            "open": self._list.chosen,
             "earlier": self._earlier,
             "later": self._later,
             "today": self._until != now().date(),
@@ -80,10 +78,10 @@ class TimelinePage(Page):
 
     @on(OptionList.OptionSelected)
     def _selected(self) -> None:
-        self.action_open()
+        self._open()
 
     @attempt()
-    async def action_open(self) -> None:
+    async def _open(self) -> None:
         chosen = self._list.chosen
         if record := self._list.record:
             await open_record(self, record)
