@@ -6,14 +6,13 @@ Each client has a small file. A process that serves one over stdio also holds a 
 import atexit
 import threading
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec.structs import replace
 
-from tars.dates.clock import now
 from tars.errors import TarsError
 from tars.files import write_text
 from tars.home import Home
@@ -58,7 +57,7 @@ class Guestbook:
                 timer = threading.Timer(SECONDS_BETWEEN_WRITES, self._flush)
                 timer.daemon = True
                 timer.start()
-            visit = Client(name, transport, now(), int(bool(tool)), tool)
+            visit = Client(name, transport, datetime.now(UTC), int(bool(tool)), tool)
             self._unwritten[id] = _added(self._unwritten.get(id), visit)
 
     def _flush(self, *, is_leaving: bool = False) -> None:
