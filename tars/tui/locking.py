@@ -147,4 +147,4 @@ async def _put_away(widget: Widget, name: str) -> AsyncIterator[None]:
     finally:
         main.post_message(Reconfigured())
         if was_in_view:
-            await main.action_persona(name)
+            await main.do("persona", name)

@@ -73,6 +73,12 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self._redraw()
         after_paint(self, self._start)
+        self.watch(self.app, "app_focus", self._focus_prompt, init=False)
+
+    def _focus_prompt(self, is_in_front: bool) -> None:
+        """In a browser the app starts out of focus, and then Textual focuses nothing."""
+        if is_in_front and not self.focused:
+            self.set_focus(self.query_one(self.AUTO_FOCUS))
 
     def can_do(self, name: str) -> bool:
         return bool(self._owner(name).check_action(name, ()))

@@ -52,8 +52,7 @@ def visit(address, token):
         page.keyboard.press("Enter")
         sees(f"MCP {address}/mcp/tars")
         assert page.url == f"{address}/"
-        page.locator("#terminal").click()
-        page.keyboard.insert_text("The gate code is 4417")
+        page.keyboard.type("The gate code is 4417")
         sees("4417")
         page.keyboard.press("Enter")
         sees("Kept")
