@@ -55,7 +55,7 @@ def visit(address, token):
         page.keyboard.type("The gate code is 4417")
         sees("4417")
         page.keyboard.press("Enter")
-        sees("Kept")
+        sees("retry")  # which is offered under a reply
         page.keyboard.press("Control+q")
         page.get_by_text("TARS has closed").wait_for()
         assert all(url.startswith(address) for url in asked), asked
