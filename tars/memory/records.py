@@ -84,6 +84,8 @@ class Episode(Record, frozen=True, kw_only=True):
     is_titled: bool = False  # its title was given, so none is made up for it
     topics: tuple[str, ...] = ()
     merged_into: str | None = None  # the meeting that took all its turns; it then counts as forgotten
+    ref: str | None = None  # the id that its writer knows it by
+    metadata: dict[str, Any] = {}  # its writer's own fields, which TARS only keeps
 
     def without_layers(self) -> "Episode":
         """Without all that was made from its words: the layers, the topics and a made-up title."""
@@ -199,6 +201,9 @@ class Memory(Record, frozen=True, kw_only=True):
     arousal: float | None = None
     forgotten_by: str | None = None  # itself, or the turn or episode it was forgotten with
     status_before: Status | None = None  # what restoring returns it to
+    title: str = ""
+    ref: str | None = None  # the id that its writer knows it by
+    metadata: dict[str, Any] = {}  # its writer's own fields, which TARS only keeps
 
     def has_expired(self, today: Date) -> bool:
         """Its last day has passed, though nothing has marked it superseded yet."""

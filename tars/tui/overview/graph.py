@@ -139,7 +139,7 @@ class GraphPage(Page):
 
     def _read(self, name: str) -> Neighbourhood | None:
         entity = best_match(self.space, name and self.tools.named(name))
-        return neighbourhood(self.space, entity, with_ended=self._with_ended) if entity else None
+        return neighbourhood(self.space, entity, with_ended=self._with_ended) if entity is not None else None
 
     def _facts(self, found: Neighbourhood) -> list[str]:
         entity = found.entity

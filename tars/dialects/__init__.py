@@ -1,0 +1,1 @@
+"""Other memory systems' tools, each a thin adapter over the core."""
