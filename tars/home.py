@@ -46,6 +46,10 @@ class Home:
         return self.root / "token"
 
     @property
+    def tokens(self) -> Path:
+        return self.root / "tokens.json"
+
+    @property
     def exports(self) -> Path:
         return self.root / "exports"
 

@@ -74,6 +74,19 @@ def companion(open_tars):
 
 
 @pytest.fixture
+def tars(open_tars):
+    return open_tars()
+
+
+@pytest.fixture
+def mcp_client(tars):
+    """`async with mcp_client("ombre") as client`: a real client of `tars`, in this process. No dialect is native."""
+    from tests.clients import Assistant
+
+    return functools.partial(Assistant.of, tars)
+
+
+@pytest.fixture
 def space(home):
     space = Space(home.space("tars"))
     yield space

@@ -45,9 +45,10 @@ class Companion:
         llm = self._tars.shelf.llm.for_persona(self.persona.model)
         return Chat(self.tools("chat model"), self._worker, llm, self._set_dial, off_record)
 
-    def tools(self, source: str) -> Toolbox:
+    def tools(self, source: str, *, read_only: bool = False) -> Toolbox:
         """`source` is recorded as the writer of whatever they store."""
-        return Toolbox(self.persona, self.space, self.recall, self._tars.config, self._tars.patience, source)
+        tars = self._tars
+        return Toolbox(self.persona, self.space, self.recall, tars.config, tars.patience, source, read_only)
 
     def purge(self, id: str, *, dry_run: bool = False) -> purging.Purge:
         """Erase a record for good, from every file. A dry run says what would go. Not inside a transaction."""

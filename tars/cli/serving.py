@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from tars import dialects
 from tars.app.tars import BRIEFLY
 from tars.cli.common import GlobalOption, PersonaOption, open_home, tell
 from tars.cli.options import WithGlobalOption
@@ -14,7 +15,10 @@ from tars.personas import DEFAULT_PERSONA
 
 
 def mcp(
-    persona: PersonaOption = DEFAULT_PERSONA, use_global: GlobalOption = False, with_global: WithGlobalOption = False
+    dialect: Annotated[dialects.Name | None, typer.Option(help="Serve that system's tools instead.")] = None,
+    persona: PersonaOption = DEFAULT_PERSONA,
+    use_global: GlobalOption = False,
+    with_global: WithGlobalOption = False,
 ) -> None:
     """Serve one persona's memory over MCP on standard input and output."""
     import anyio
@@ -27,7 +31,7 @@ def mcp(
     with open_home(use_global, patience=BRIEFLY, with_global=with_global) as tars:
         tars.passphrases.ask = None  # standard input is the client's
         tars.persona(persona)
-        anyio.run(serve_stdio, tars, persona)
+        anyio.run(serve_stdio, tars, persona, dialect)
 
 
 def serve(
@@ -38,8 +42,8 @@ def serve(
     use_global: GlobalOption = False,
 ) -> None:
     """Serve every persona's memory over MCP on HTTP, without the TUI."""
+    from tars.app.tokens import owner_token
     from tars.server.http import HttpServer
-    from tars.server.tokens import owner_token
 
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -10,8 +10,8 @@ from urllib.parse import quote
 from starlette.types import ASGIApp
 
 from tars.app.tars import Tars
+from tars.app.tokens import owner_token
 from tars.errors import TarsError
-from tars.server.tokens import owner_token
 
 LOOPBACK = "127.0.0.1"
 

@@ -9,9 +9,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from tars import __version__
+from tars import __version__, dialects
 from tars.app.clients import Guestbook
 from tars.app.tars import Tars
+from tars.dialects.base import Context, Dialect
 from tars.errors import TarsError
 from tars.server.visits import Visits
 from tars.tools.specs import TOOLS, Call, parse_call, schema
@@ -31,7 +32,44 @@ BRIEFING_PROMPT = types.Prompt(
 )
 
 
-def mcp_server(tars: Tars, persona: str) -> Server[Any]:
+def mcp_server(tars: Tars, persona: str, dialect: str | None = None) -> Server[Any]:
+    return _dialect_server(tars, persona, dialects.load(dialect)) if dialect else _native_server(tars, persona)
+
+
+def _dialect_server(tars: Tars, persona: str, dialect: Dialect) -> Server[Any]:
+    async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(
+                    name=name,
+                    description=tool.description(),
+                    input_schema=tool.schema(),
+                    annotations=_hints(tool.EFFECT),
+                )
+                for name, tool in dialect.by_name.items()
+            ]
+        )
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        if params.name not in dialect.by_name:
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name!r}.")
+        try:
+            call = dialect.by_name[params.name].parse(params.arguments or {})
+            answer = await anyio.to_thread.run_sync(lambda: call.run(Context.open(tars, persona, _client(context))))
+        except TarsError as error:
+            answer = dialect.failure(params.name, error)
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=answer.text)], is_error=answer.is_error
+        )
+
+    return Server(
+        "tars", version=__version__, instructions=dialect.instructions, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def _native_server(tars: Tars, persona: str) -> Server[Any]:
     """The low-level server, since the high-level one ignores unknown arguments and writes unions into schemas."""
 
     async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
@@ -102,19 +140,21 @@ def mcp_server(tars: Tars, persona: str) -> Server[Any]:
     return server
 
 
-async def serve_stdio(tars: Tars, persona: str) -> None:
-    server = mcp_server(tars, persona)
+async def serve_stdio(tars: Tars, persona: str, dialect: str | None = None) -> None:
+    server = mcp_server(tars, persona, dialect)
     # While this is open, the SDK points descriptor 1 at standard error, so no library can print into the protocol.
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 def _describe(name: str, tool: type[Call]) -> types.Tool:
-    if tool.EFFECT == "reads":
-        hints = types.ToolAnnotations(read_only_hint=True)
-    else:
-        hints = types.ToolAnnotations(destructive_hint=tool.EFFECT == "removes")
-    return types.Tool(name=name, description=tool.__doc__, input_schema=schema(tool), annotations=hints)
+    return types.Tool(name=name, description=tool.__doc__, input_schema=schema(tool), annotations=_hints(tool.EFFECT))
+
+
+def _hints(effect: str) -> types.ToolAnnotations:
+    if effect == "reads":
+        return types.ToolAnnotations(read_only_hint=True)
+    return types.ToolAnnotations(destructive_hint=effect == "removes")
 
 
 def _client(context: ServerRequestContext[Any]) -> str:

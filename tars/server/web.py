@@ -19,7 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from textual_serve.app_service import AppService
 from textual_serve.download_manager import DownloadManager
 
-from tars.server.tokens import is_authorised
+from tars.server.access import bearer, is_same
 
 LARGEST_SIDE = 1000  # cells
 
@@ -62,9 +62,9 @@ class WebView:
         if (origin := asker.headers.get("origin")) and urlsplit(origin).netloc != asker.headers.get("host"):
             return False
         return (
-            is_authorised(f"Bearer {asker.cookies.get(self._cookie, '')}", self._pass)
-            or is_authorised(f"Bearer {asker.query_params.get('token', '')}", self._token)
-            or is_authorised(asker.headers.get("authorization", ""), self._token)
+            is_same(asker.cookies.get(self._cookie, ""), self._pass)
+            or is_same(asker.query_params.get("token", ""), self._token)
+            or is_same(bearer(asker.headers.get("authorization", "")), self._token)
         )
 
     async def _page(self, request: Request) -> Response:

@@ -36,6 +36,7 @@ class Toolbox:
     config: Config
     patience: float | None
     source: str  # who is calling
+    read_only: bool = False  # such a caller leaves no use counts
 
     def run(self, call: specs.Call) -> str:
         """Run a tool, and answer as a model needs it."""
