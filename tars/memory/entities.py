@@ -28,6 +28,9 @@ class Entity(Record, frozen=True, kw_only=True):
     time: datetime
     stated: bool = False  # added by hand, so that it is shown even when nothing is known about it
     status: Presence = "active"
+    scopes: tuple[str, ...] = ()  # those that it was added to by hand; with none, it belongs to no scope in particular
+    updated: datetime | None = None  # when it was last added to a scope
+    ref: str | None = None  # the id that its writer knows it by
 
 
 class Observation(Record, frozen=True, kw_only=True):
@@ -37,6 +40,7 @@ class Observation(Record, frozen=True, kw_only=True):
 
     entity: str
     memory: str
+    stated: bool = False  # filed by hand, not by an extractor that came across the name
 
 
 class Entities:
@@ -78,12 +82,13 @@ class Entities:
             type, tags = accept_label(type, "The type") or entity.type, accept_tags((*entity.tags, *tags))
             return self._ledger.put(replace(entity, type=type, tags=tags, stated=True, status="active"))
 
-    def observe(self, name: str, memory_id: str) -> None:
+    def observe(self, name: str, memory_id: str, *, stated: bool = False) -> None:
         with self._ledger.transaction():
             entity = self.ensure(name)
             id = derived_id("observation", entity.id, memory_id)
-            if not self._ledger.get(Observation, id):
-                self._ledger.put(Observation(id=id, entity=entity.id, memory=memory_id))
+            known = self._ledger.get(Observation, id)
+            if not known or (stated and not known.stated):
+                self._ledger.put(Observation(id=id, entity=entity.id, memory=memory_id, stated=stated))
                 self._links.add(id, [memory_id])
 
     def observations(self, entity: Entity) -> list[Memory]:

@@ -20,7 +20,7 @@ MAX_HOPS = 6
 # A relation that was drawn from a memory is hidden with it and ends with it. Nothing is written when that happens,
 # so restoring the memory needs no repair. A repeat stands for the memory that it was merged into.
 _LIVE = """(
-    SELECT r.id, r.subject, r.predicate, r.object, r.weight, r.memory, r.time, r.status,
+    SELECT r.id, r.subject, r.predicate, r.object, r.weight, r.memory, r.time, r.status, r.ref,
         coalesce(r.valid_from, m.valid_from) AS valid_from,
         coalesce(min(r.valid_to, m.valid_to), r.valid_to, m.valid_to) AS valid_to
     FROM relations AS r
@@ -47,6 +47,7 @@ class Relation(Record, frozen=True, kw_only=True):
     memory: str | None = None  # the memory that it was drawn from
     time: datetime
     status: Presence = "active"
+    ref: str | None = None  # the id that its writer knows it by
 
     def holds_on(self, day: Date) -> bool:
         return (self.valid_from or Date.min) <= day < (self.valid_to or Date.max)

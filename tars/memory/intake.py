@@ -1,6 +1,9 @@
 """What is done to all text before it is stored: the size limits, and masking secrets."""
 
+import json
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from tars.errors import InputError
 from tars.text import one_line, printable
@@ -8,6 +11,8 @@ from tars.text import one_line, printable
 MAX_TURN = 100_000  # characters
 MAX_MEMORY = 10_000
 MAX_LABEL = 200
+MAX_METADATA = 20_000  # as JSON
+MAX_NESTING = 20
 
 MASK = "[secret]"
 
@@ -54,3 +59,31 @@ def accept_label(text: str, what: str) -> str:
     """A name, title, tag or scope: one line, which may be empty."""
     text = one_line(printable(text))
     return accept(text, what, MAX_LABEL) if text else ""
+
+
+def accept_metadata(metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """A writer's own fields as they will be stored: plain JSON, with no secret in it."""
+    try:
+        written = json.dumps(metadata, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError("The metadata is not plain JSON: give only text, numbers, lists and objects.") from error
+    if len(written) > MAX_METADATA:
+        raise InputError(
+            f"The metadata is {len(written):,} characters long and the limit is {MAX_METADATA:,}: shorten it."
+        )
+    return dict(_masked(json.loads(written)))
+
+
+def _masked(value: Any, name: str = "", depth: int = 0) -> Any:
+    if depth > MAX_NESTING:
+        raise InputError(f"The metadata is nested more than {MAX_NESTING} deep: flatten it.")
+    if isinstance(value, dict):
+        return {_masked(key): _masked(each, key, depth + 1) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_masked(each, name, depth + 1) for each in value]
+    if not isinstance(value, str):
+        return value
+    text = mask_secrets(printable(value))
+    # The field's name may be all that marks its value as a secret.
+    named = _NAMED.search(f"{name}={text}")
+    return MASK if named and named.start() < len(name) < named.end() else text

@@ -1,13 +1,13 @@
 """What a person or an assistant does to a memory by hand. Each change keeps the earlier state as history."""
 
 from datetime import date as Date
-from typing import TYPE_CHECKING, Literal, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from msgspec.structs import replace
 
 from tars.dates import now
 from tars.errors import InputError
-from tars.memory.intake import MAX_MEMORY, accept, accept_label
+from tars.memory.intake import MAX_MEMORY, accept, accept_label, accept_metadata
 from tars.memory.memories import accept_tags, check_kind, check_shares
 from tars.memory.records import Doubt, Memory, derived_id
 
@@ -28,6 +28,8 @@ class Edits(TypedDict, total=False):
     importance: float
     valence: float
     arousal: float
+    title: str
+    metadata: dict[str, Any]
 
 
 class Life:
@@ -161,4 +163,6 @@ def _accepted(memory: Memory) -> Memory:
         owner=accept_label(memory.owner or "", "The owner") or None,
         tags=accept_tags(memory.tags),
         scope=accept_label(memory.scope, "The scope"),
+        title=accept_label(memory.title, "The title"),
+        metadata=accept_metadata(memory.metadata),
     )

@@ -1,11 +1,12 @@
 """Memories: storing them and finding them by their fields."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date as Date
+from typing import Any
 
 from tars.dates import Period, now
 from tars.errors import InputError, NotFoundError
-from tars.memory.intake import MAX_MEMORY, accept, accept_label
+from tars.memory.intake import MAX_MEMORY, accept, accept_label, accept_metadata
 from tars.memory.jobs import Jobs
 from tars.memory.ledger import LIST, Ledger, as_list
 from tars.memory.links import Links
@@ -52,6 +53,9 @@ class Memories:
         importance: float = 0.5,
         valence: float | None = None,
         arousal: float | None = None,
+        title: str = "",
+        ref: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Memory:
         """Store a memory as given; an action's date is when it is due. A job then weighs it against the others."""
         time = now()
@@ -71,6 +75,9 @@ class Memories:
             importance=importance,
             valence=valence,
             arousal=arousal,
+            title=accept_label(title, "The title"),
+            ref=ref,
+            metadata=accept_metadata(metadata or {}),
         )
         with self._ledger.transaction():
             self._jobs.queue("reconcile", memory.id)
@@ -91,6 +98,10 @@ class Memories:
         if memory := self.get(memory_id):
             return memory
         raise NotFoundError(f"There is no memory {memory_id!r}: `tars list` shows them.")
+
+    def by_ref(self, ref: str) -> Memory | None:
+        """The one that its writer knows by this id, in any state."""
+        return next(iter(self._ledger.select(Memory, "WHERE ref = ? ORDER BY status = 'forgotten', id", ref)), None)
 
     def survivor(self, memory: Memory) -> Memory:
         """The memory that a repeat was merged into; otherwise itself."""

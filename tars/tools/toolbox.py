@@ -133,7 +133,7 @@ class Toolbox:
                 arousal=call.arousal,
             )
             for name in call.about:
-                self.space.graph.observe(self.named(name), memory.id)
+                self.space.graph.entities.observe(self.named(name), memory.id, stated=True)
             return memory
 
     def observe(self, name: str, text: str) -> Memory:
