@@ -34,7 +34,8 @@ class BlockCursor:
         self._chosen = block
         if block:
             block.add_class("-chosen")
-            self._scrollback.scroll_to_widget(block, animate=False)
+            if not self._scrollback.region.contains_region(block.region):
+                self._scrollback.scroll_to_widget(block, animate=False)
 
     def _blocks(self) -> dict[Widget, str]:
         return dict(block for view in self._scrollback.views for block in view.blocks())

@@ -66,7 +66,7 @@ class ChatPane(Vertical):
         return self._scrollback.stretch.last
 
     def compose(self) -> ComposeResult:
-        yield from (self._welcome, self._scrollback, self._opening, self.arrivals, self._pending, self._offer)
+        yield from (self._opening, self._welcome, self._scrollback, self.arrivals, self._pending, self._offer)
 
     def on_mount(self) -> None:
         # A persona with a past may have a chat to show, and a welcome would only flash before it.

@@ -33,8 +33,8 @@ class ChatsPage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "reopen", "Reopen", tooltip="Carry on with this chat", priority=True, id="chats.reopen"),
         Binding("ctrl+f", "forget", "Forget", priority=True, id="chats.forget"),
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
+        Binding("up", "move(-1)", show=False, priority=True),
+        Binding("down", "move(1)", show=False, priority=True),
     ]
 
     def __init__(self, seat: Seat, words: str = "") -> None:

@@ -53,7 +53,7 @@ class Reader:
         exchanges = chat.exchanges(count, before)
         last = next(reversed(exchanges if before is None else chat.exchanges(1)), None)
         spaces = {space.name: space for space in self.seat.companion().recall.spaces()}
-        shown = [Shown(each, [self._source(hit, spaces[hit.persona]) for hit in each.citations]) for each in exchanges]
+        shown = [Shown(each, [self._source(hit, spaces[hit.persona]) for hit in _recalled(each)]) for each in exchanges]
         chat_id = next((turn.episode for turn, _ in chat.history(1, last.position + 1)), "") if last else ""
         return Stretch(shown, len(exchanges) == count and exchanges[0].position > 0, last, chat_id, chat.usage())
 
@@ -74,3 +74,9 @@ class Reader:
         place.append(spoken_date(turn.time.date() if turn else hit.date))
         words = f"“{one_line(turn.visible)}”" if turn else one_line(hit.text)
         return Source(hit.kind or "said", " · ".join(filter(None, place)), words)
+
+
+def _recalled(exchange: Exchange) -> list["Hit"]:
+    """What was learned from a message is shown as that, and not also as a source of its reply."""
+    learned = {each.id for each in exchange.learned}
+    return [hit for hit in exchange.citations if hit.id not in learned]

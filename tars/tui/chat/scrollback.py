@@ -37,7 +37,7 @@ class Scrollback(VerticalScroll, can_focus=False):
 
     @property
     def is_at_end(self) -> bool:
-        return self._before is None and self.scroll_y >= self.max_scroll_y
+        return self._before is None and max(self.scroll_y, 0) >= self.max_scroll_y  # negative in a short chat
 
     def on_mount(self) -> None:
         self.anchor()
