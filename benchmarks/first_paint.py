@@ -1,9 +1,8 @@
-"""Time to the first frame of the real `tars` command, and its CPU when idle, beside an empty Textual app."""
+"""Time to the first frame of the real `tars` command, beside an empty Textual app."""
 
 import argparse
 import os
 import pty
-import select
 import statistics
 import subprocess
 import sys
@@ -14,11 +13,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
 
 LIMIT = 2.0
-SECONDS_TO_SETTLE = 20
-SECONDS_IDLE = 10
 
 EMPTY_APP = """
 from textual.app import App
@@ -35,7 +31,7 @@ PAINTED = b"for commands"
 
 
 @contextmanager
-def in_terminal(command: list[str]) -> Iterator[tuple[int, psutil.Process]]:
+def in_terminal(command: list[str]) -> Iterator[int]:
     with tempfile.TemporaryDirectory() as home:
         Path(home, "config.toml").write_text("[server]\nport = 0\n")
         terminal, inside = pty.openpty()
@@ -44,7 +40,7 @@ def in_terminal(command: list[str]) -> Iterator[tuple[int, psutil.Process]]:
         process = subprocess.Popen(command, stdin=inside, stdout=inside, stderr=inside, env=environment)
         os.close(inside)
         try:
-            yield terminal, psutil.Process(process.pid)
+            yield terminal
         finally:
             process.kill()
             process.wait()
@@ -53,39 +49,20 @@ def in_terminal(command: list[str]) -> Iterator[tuple[int, psutil.Process]]:
 
 def first_paint(command: list[str]) -> float:
     """Seconds until the prompt's placeholder is drawn."""
-    with in_terminal(command) as (terminal, _):
+    with in_terminal(command) as terminal:
         started, output = time.perf_counter(), b""
         while PAINTED not in output:
             output += os.read(terminal, 65536)
         return time.perf_counter() - started
 
 
-def idle_cpu(command: list[str]) -> float:
-    """Per cent of one core, once the models and the server have loaded."""
-    with in_terminal(command) as (terminal, process):
-        drain(terminal, SECONDS_TO_SETTLE)
-        process.cpu_percent()
-        drain(terminal, SECONDS_IDLE)
-        return process.cpu_percent()
-
-
-def drain(terminal: int, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > 0:
-        if select.select([terminal], [], [], left)[0]:
-            os.read(terminal, 65536)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=7)
-    parser.add_argument("--idle", action="store_true", help="also measure idle CPU, which takes a minute")
     arguments = parser.parse_args()
     runs = [[first_paint(command) for command in COMMANDS.values()] for _ in range(arguments.runs)]
     empty, tars = map(statistics.median, zip(*runs, strict=True))
     print(f"First paint: tars {tars:.2f} s, empty app {empty:.2f} s, ratio {tars / empty:.2f} (at most {LIMIT})")
-    if arguments.idle:
-        print("Idle CPU:", ", ".join(f"{name} {idle_cpu(command):.1f}%" for name, command in COMMANDS.items()))
     sys.exit(tars / empty > LIMIT)
 
 

@@ -22,7 +22,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.first_paint import EMPTY_APP
-from benchmarks.terminal import PAINTED, REPLY, Terminal, in_terminal, write_chat
+from benchmarks.terminal import PAINTED, REPLY, SECONDS_TO_APPEAR, Terminal, in_terminal, write_chat
 from tars.app.demo import RECORDING
 from tars.audio.recording import Recording
 from tars.audio.samples import RATE
@@ -58,14 +58,19 @@ class Load:
     def __init__(self, audio: VirtualAudio) -> None:
         self.has_begun, self.is_over = threading.Event(), threading.Event()
         self._audio = audio
+        self._speaker = threading.Thread(target=self._speak, daemon=True)
 
     def reply(self, _request: object) -> Iterator[str]:
-        threading.Thread(target=self._speak, daemon=True).start()
+        self._speaker.start()
         self.has_begun.set()
         for word in cycle(REPLY.split(" ")):
             if self.is_over.wait(1 / WORDS_A_SECOND):
                 return
             yield f"{word} "
+
+    def end(self) -> None:
+        self.is_over.set()
+        self._speaker.join()
 
     def _speak(self) -> None:
         samples = np.concatenate(list(Recording(RECORDING).blocks()))
@@ -84,7 +89,10 @@ def start_tars(terminal: Terminal) -> None:
 
 def echoes(terminal: Terminal, load: Load, keys: int) -> list[float]:
     """Each key is a letter that was never on the screen, so that no other drawing can pass for its echo."""
+    deadline = time.monotonic() + SECONDS_TO_APPEAR
     while not load.has_begun.is_set():
+        if time.monotonic() > deadline:
+            sys.exit("The reply never began.")
         terminal.drain(0.1)
     terminal.drain(SECONDS_OF_LOAD_FIRST)
     pauses, waits = random.Random(0), []
@@ -94,7 +102,7 @@ def echoes(terminal: Terminal, load: Load, keys: int) -> list[float]:
         terminal.wait_for(letter)
         waits.append(time.perf_counter() - pressed)
         terminal.drain(pauses.uniform(*SECONDS_BETWEEN_KEYS))
-    load.is_over.set()
+
     return waits
 
 
@@ -110,6 +118,7 @@ def measure(name: str, chat: Path, audio: VirtualAudio, keys: int) -> float:
         if name == "tars":
             start_tars(terminal)
         waits = echoes(terminal, load, keys)
+    load.end()
     provider.close()
     median, p95 = statistics.median(waits), statistics.quantiles(waits, n=20)[-1]
     print(f"{name:6} median {median * 1e3:5.1f} ms, 95th percentile {p95 * 1e3:5.1f}, worst {max(waits) * 1e3:5.1f}")
@@ -118,7 +127,7 @@ def measure(name: str, chat: Path, audio: VirtualAudio, keys: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keys", type=int, default=160, choices=range(20, 331), metavar="20..330")
+    parser.add_argument("--keys", type=int, default=140, choices=range(20, 331), metavar="20..330")
     keys = parser.parse_args().keys
     with tempfile.TemporaryDirectory() as folder:
         chat, audio = Path(folder, "chat"), VirtualAudio(Path(folder))

@@ -18,6 +18,7 @@ from tars.memory.episodes import NewTurn
 
 PAINTED = "for commands"
 SECONDS_TO_APPEAR = 60
+LONG_AT_THE_END = 100  # messages; those before them are short, to be indexed quickly
 
 REPLY = """\
 There are two ways to do it, and **the second** is safer. Both start from `main`, and neither needs a restart.
@@ -78,7 +79,8 @@ def write_chat(home: Path, messages: int) -> None:
     """Short questions and Markdown replies, with every job on them done. The last is "Question MESSAGES"."""
     turns = []
     for number in range(2, messages + 1, 2):
-        turns += [NewTurn(f"Question {number}?", role="user"), NewTurn(REPLY, role="assistant")]
+        reply = REPLY if messages - number < LONG_AT_THE_END else f"Answer **{number}**."
+        turns += [NewTurn(f"Question {number}?", role="user"), NewTurn(reply, role="assistant")]
     with Tars(Home(home)) as tars:
         companion = tars.open("tars")
         companion.space.episodes.append(companion.space.episodes.start("chat", source="chat").id, turns)

@@ -18,7 +18,8 @@ class Arrivals(Line):
     def add(self, records: list[Memory | Turn]) -> None:
         for record in records:
             self._rows.pop(record.id, None)
-            if record.status == "active":
+            is_shown_in_chat = isinstance(record, Memory) and record.source == "chat"  # a model's tool wrote it
+            if record.status == "active" and not is_shown_in_chat:
                 self._rows[record.id] = _row(record)
         self._rows = dict(list(self._rows.items())[-MOST_SHOWN:])
         self.say(lines(list(self._rows.values())))

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import Protocol
 
 from tars.chat.shapes import Reply, ToolUse
@@ -14,8 +15,9 @@ from tars.tui.chat.view import ExchangeView
 from tars.tui.theme import MUTED, literal
 
 SECONDS_BETWEEN_DRAWS = 0.08
-# Drawing holds up a key that comes meanwhile, so there is less of it while someone types.
-SECONDS_BETWEEN_DRAWS_WHILE_TYPING = 0.4
+SECONDS_BETWEEN_DRAWS_WHILE_TYPING = 0.8
+SECONDS_OF_A_PAUSE = 0.25  # after which typing has stopped
+SECONDS_TO_ECHO = 0.02
 SECONDS_TO_PRESS_AGAIN = 3
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
@@ -48,6 +50,7 @@ class Asking:
         if time.monotonic() < self._stoppable_until:
             self.cancel.set()
         self._stoppable_until = time.monotonic() + SECONDS_TO_PRESS_AGAIN
+        self.spin()
 
     def spin(self) -> None:
         now = time.monotonic()
@@ -57,13 +60,11 @@ class Asking:
     async def run(self, prepare: Callable[[], Ask], title: str) -> Reply | None:
         """None if it was stopped, which does not wait for a stalled model."""
         asking = in_thread(lambda: prepare()(self._fragments.append, self.cancel, on_tool=self._use, confirm=self._ask))
-        drawn_at = 0.0
         try:
             while not asking.done() and not self.cancel.is_set():
                 await asyncio.wait([asking], timeout=SECONDS_BETWEEN_DRAWS)
-                if time.monotonic() - min(drawn_at, self._draft.typed_at) > SECONDS_BETWEEN_DRAWS_WHILE_TYPING:
-                    await self._draw()
-                    drawn_at = time.monotonic()
+                await self._give_way_to_keys()
+                await self._draw()
                 await self._put_question(title)
             await self._draw()
             return None if self.cancel.is_set() else asking.result()
@@ -71,6 +72,16 @@ class Asking:
             if not asking.done():
                 self.cancel.set()
                 asking.cancel()
+
+    async def _give_way_to_keys(self) -> None:
+        """A draw holds up any key that comes meanwhile. So it waits for a pause, or failing that follows an echo."""
+        key, latest = self._draft.was_typed_in, time.monotonic() + SECONDS_BETWEEN_DRAWS_WHILE_TYPING
+        while key.is_set() and time.monotonic() < latest and not self.cancel.is_set():
+            key.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(key.wait(), SECONDS_OF_A_PAUSE)
+        if key.is_set():
+            await asyncio.sleep(SECONDS_TO_ECHO)
 
     async def _draw(self) -> None:
         self.spin()
@@ -86,7 +97,6 @@ class Asking:
         if self._question:
             (question, answer), self._question = self._question, None
             first, _, about = question.partition("\n")
-            await self._draw()
             answer.set_result(bool(await self.view.app.push_screen_wait(Confirm(f"{title}: {first}", "Yes", about))))
 
     def _use(self, use: ToolUse) -> None:
