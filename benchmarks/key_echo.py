@@ -118,7 +118,7 @@ def measure(name: str, chat: Path, audio: VirtualAudio, keys: int) -> float:
         if name == "tars":
             start_tars(terminal)
         waits = echoes(terminal, load, keys)
-    load.end()
+        load.end()
     provider.close()
     median, p95 = statistics.median(waits), statistics.quantiles(waits, n=20)[-1]
     print(f"{name:6} median {median * 1e3:5.1f} ms, 95th percentile {p95 * 1e3:5.1f}, worst {max(waits) * 1e3:5.1f}")

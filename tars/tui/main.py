@@ -1,5 +1,6 @@
 """The main screen: it lays out the frame, and hands each action and message to its owner."""
 
+import gc
 from contextlib import ExitStack
 from pkgutil import resolve_name
 from typing import ClassVar
@@ -220,6 +221,7 @@ class MainScreen(Screen[None]):
 
     @work
     async def _start(self) -> None:
+        gc.set_threshold(5000, 2, 500)  # from now on in short pauses, which a key does not notice
         await self._desks.start()
         if self.served_at:
             self._status.show_server(self.served_at)

@@ -5,20 +5,21 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from typing import Protocol
 
+from rich.cells import cell_len
+
 from tars.chat.shapes import Reply, ToolUse
+from tars.text import one_line
 from tars.tui.background import in_thread
 from tars.tui.chat.prompt import Draft
 from tars.tui.chat.view import ExchangeView
 from tars.tui.theme import MUTED, literal
 
 SECONDS_BETWEEN_DRAWS = 0.08
-SECONDS_BETWEEN_DRAWS_WHILE_TYPING = 0.8
-SECONDS_OF_A_PAUSE = 0.25  # after which typing has stopped
-SECONDS_TO_ECHO = 0.02
+SECONDS_OF_A_PAUSE = 0.4
 SECONDS_TO_PRESS_AGAIN = 3
+PIECE = 400  # characters
 SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 
@@ -36,8 +37,9 @@ class Ask(Protocol):
 class Asking:
     def __init__(self, view: ExchangeView, draft: Draft, on_growth: Callable[[str], object]) -> None:
         self.view = view
-        self.text = ""  # as far as it is drawn
+        self.text = ""  # as far as it has come
         self.cancel = threading.Event()
+        self._laid_out = 0  # characters of it
         self._draft = draft
         self._on_growth = on_growth
         self._fragments: list[str] = []
@@ -53,43 +55,46 @@ class Asking:
         self.spin()
 
     def spin(self) -> None:
+        """Words that wait to be laid out run past beside the spinner."""
         now = time.monotonic()
-        hint = " Esc again stops the reply" if now < self._stoppable_until else ""
-        self.view.remark.say(literal(SPINNER[int(now * 10) % len(SPINNER)] + hint, MUTED))
+        words = "Esc again stops the reply" if now < self._stoppable_until else one_line(self.text[self._laid_out :][-200:])
+        while words and cell_len(words) > self.view.remark.size.width - 2:
+            words = words[1:]
+        self.view.remark.say(literal(f"{SPINNER[int(now * 10) % len(SPINNER)]} {words}", MUTED), fits=True)
 
     async def run(self, prepare: Callable[[], Ask], title: str) -> Reply | None:
         """None if it was stopped, which does not wait for a stalled model."""
         asking = in_thread(lambda: prepare()(self._fragments.append, self.cancel, on_tool=self._use, confirm=self._ask))
         try:
             while not asking.done() and not self.cancel.is_set():
-                await asyncio.wait([asking], timeout=SECONDS_BETWEEN_DRAWS)
-                await self._give_way_to_keys()
-                await self._draw()
+                await asyncio.wait([asking], timeout=SECONDS_OF_A_PAUSE if self._is_typing else SECONDS_BETWEEN_DRAWS)
+                await self._draw(may_wait=True)
                 await self._put_question(title)
-            await self._draw()
+            await self._draw(may_wait=False)
+            while self._laid_out < len(self.text):
+                await asyncio.sleep(SECONDS_BETWEEN_DRAWS)
+                await self._draw(may_wait=False)
             return None if self.cancel.is_set() else asking.result()
         finally:
             if not asking.done():
                 self.cancel.set()
                 asking.cancel()
 
-    async def _give_way_to_keys(self) -> None:
-        """A draw holds up any key that comes meanwhile. So it waits for a pause, or failing that follows an echo."""
-        key, latest = self._draft.was_typed_in, time.monotonic() + SECONDS_BETWEEN_DRAWS_WHILE_TYPING
-        while key.is_set() and time.monotonic() < latest and not self.cancel.is_set():
-            key.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(key.wait(), SECONDS_OF_A_PAUSE)
-        if key.is_set():
-            await asyncio.sleep(SECONDS_TO_ECHO)
+    @property
+    def _is_typing(self) -> bool:
+        return time.monotonic() - self._draft.typed_at < SECONDS_OF_A_PAUSE
 
-    async def _draw(self) -> None:
-        self.spin()
-        self.view.show_tools(list(self._tools.values()))
-        if (text := "".join(self._fragments)) != self.text:
+    async def _draw(self, *, may_wait: bool) -> None:
+        """Laying out a reply holds up any key that comes meanwhile. So it waits for a pause, and goes piece by piece."""
+        text = "".join(self._fragments)
+        if not (may_wait and self._is_typing):
+            self._laid_out = min(self._laid_out + max(PIECE, (len(text) - self._laid_out) // 8), len(text))
+            self.view.show_tools(list(self._tools.values()))
+            await self.view.stream(text[: self._laid_out])
+        if text != self.text:
             self.text = text
-            await self.view.stream(text)
             self._on_growth(text)
+        self.spin()
 
     async def _put_question(self, title: str) -> None:
         from tars.tui.dialogs import Confirm

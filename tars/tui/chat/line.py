@@ -1,13 +1,21 @@
 """The smallest part of the chat."""
 
 from textual.content import Content
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.style import Style
 from textual.widgets import Static
 
 from tars.tui.theme import KEY
 
 
-class Line(Static):
+class OnePass:
+    """For a widget whose height follows from its content. Textual would lay out and paint again once it had grown."""
+
+    virtual_size = Reactive(Size(0, 0), layout=False, repaint=False)
+
+
+class Line(OnePass, Static):
     """Takes no room while it has nothing to say."""
 
     def __init__(self, classes: str, content: Content | None = None) -> None:
@@ -16,18 +24,14 @@ class Line(Static):
         self.display = bool(content)
         self.auto_links = False  # they keep their own colours
 
-    def say(self, content: Content) -> None:
-        """Laying out the screen is what holds up keys, so it is skipped where the text keeps its shape."""
-        was, self._said = self._said, content
-        if not content.is_same(was):
-            self.update(content, layout=_shape(content) != _shape(was))
+    def say(self, content: Content, *, fits: bool = False) -> None:
+        """Laying out the screen is what holds up keys, so it is skipped for text that `fits` the room there is."""
+        if not content.is_same(self._said):
+            self._said = content
+            self.update(content, layout=not fits)
             self.display = bool(content)
 
 
 def link(action: str, label: str, style: str = KEY) -> Content:
     """Words that do an action when they are clicked."""
     return Content.styled(label, style).stylize(Style.from_meta({"@click": f"screen.do('{action}')"}))
-
-
-def _shape(content: Content) -> list[list[int]]:
-    return [[word.cell_length for word in line.split(" ")] for line in content.split("\n")]

@@ -15,11 +15,13 @@ from textual.widgets._markdown import (
     MarkdownTable,
 )
 
+from tars.tui.chat.line import OnePass
+
 # What looks like HTML would otherwise be left out.
 _PARSER = MarkdownIt("gfm-like", {"html": False})
 
 
-class Paragraph(MarkdownParagraph):
+class Paragraph(OnePass, MarkdownParagraph):
     async def _update_from_block(self, block: MarkdownBlock) -> None:
         if isinstance(block, Paragraph):
             self.set_content(block._content)
@@ -43,15 +45,15 @@ class GrowingList(MarkdownBlock):
             await self.mount_all(list(block.compose())[last:])
 
 
-class BulletList(MarkdownBulletList, GrowingList):
+class BulletList(OnePass, MarkdownBulletList, GrowingList):
     pass
 
 
-class OrderedList(MarkdownOrderedList, GrowingList):
+class OrderedList(OnePass, MarkdownOrderedList, GrowingList):
     pass
 
 
-class Fence(MarkdownFence):
+class Fence(OnePass, MarkdownFence):
     @classmethod
     def highlight(cls, code: str, language: str, ansi: bool = False, dark: bool = False) -> Content:
         """Guessing a language would import every lexer while the keys wait."""
@@ -65,7 +67,7 @@ class Table(MarkdownTable):
             cell.tooltip = None
 
 
-class ReplyText(Markdown):
+class ReplyText(OnePass, Markdown):
     BLOCKS = Markdown.BLOCKS | {
         "paragraph_open": Paragraph,
         "bullet_list_open": BulletList,

@@ -1,6 +1,6 @@
 """Where a message is typed, and what its keys do."""
 
-import asyncio
+import time
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -27,7 +27,7 @@ class Draft:
     text: str = ""
     sent: list[str] = field(default_factory=list)
     is_private: bool = False
-    was_typed_in: asyncio.Event = field(default_factory=asyncio.Event)
+    typed_at: float = 0
     _sent_on_record: int = 0
 
     def set_private(self, is_private: bool) -> None:
@@ -54,7 +54,7 @@ class Prompt(TextArea):
 
     def on_key(self, event: events.Key) -> None:
         """Not bindings, which would act before the keys typed just ahead of them had arrived."""
-        self.draft.was_typed_in.set()
+        self.draft.typed_at = time.monotonic()
         self.follow()
         key, chosen = event.key, self._menu.chosen
         if key in ("ctrl+enter", "alt+enter"):
@@ -100,7 +100,7 @@ class Prompt(TextArea):
             if text not in self.draft.sent[-1:]:
                 self.draft.sent.append(text)
             self.set_draft("")
-            self.draft.was_typed_in.clear()
+            self.draft.typed_at = 0
             self.post_message(Submitted(text))
 
     def take(self, choice: Completion) -> None:

@@ -12,6 +12,7 @@ from textual.widget import Widget
 from tars.chat.shapes import Exchange
 from tars.models.usage import Usage
 from tars.tui.background import attempt, in_thread
+from tars.tui.chat.line import OnePass
 from tars.tui.chat.reading import Reader, Shown, Stretch
 from tars.tui.chat.remarks import remark_for
 from tars.tui.chat.view import ExchangeView
@@ -21,7 +22,7 @@ STEP = 4  # exchanges mounted at a time
 LEAST_MARGIN, MOST_MARGIN = 0.5, 1.0
 
 
-class Scrollback(VerticalScroll, can_focus=False):
+class Scrollback(OnePass, VerticalScroll, can_focus=False):
     def __init__(self, reader: Reader, on_read: Callable[[], None]) -> None:
         super().__init__(classes="messages")
         self.reader = reader
@@ -42,6 +43,7 @@ class Scrollback(VerticalScroll, can_focus=False):
     def on_mount(self) -> None:
         self.anchor()
         self.watch(self, "scroll_y", self._fill, init=False)
+        self.watch(self, "virtual_size", self._fill, init=False)
 
     def on_resize(self) -> None:
         self._fill()

@@ -16,7 +16,7 @@ from tars.chat.shapes import Attachment, Exchange, Learned, ToolUse
 from tars.personas import Persona
 from tars.text import one_line
 from tars.tui.background import in_thread
-from tars.tui.chat.line import Line
+from tars.tui.chat.line import Line, OnePass
 from tars.tui.chat.reading import Shown, Source
 from tars.tui.theme import MUTED, kind_label, lines, literal
 
@@ -70,7 +70,11 @@ class Sources(Line):
         self.toggle()
 
 
-class ExchangeView(VerticalGroup):
+class _Reply(OnePass, VerticalGroup):
+    pass
+
+
+class ExchangeView(OnePass, VerticalGroup):
     @dataclass
     class BlockClicked(Message):
         block: Widget
@@ -88,7 +92,7 @@ class ExchangeView(VerticalGroup):
         self._plain = Line("plain")
         self._markdown: ReplyText | None = None
         self._learned = Line("learned")
-        self._reply = VerticalGroup(self._tools, self._plain, self.sources, self._learned, self.remark, classes="reply")
+        self._reply = _Reply(self._tools, self._plain, self.sources, self._learned, self.remark, classes="reply")
         self._reply.styles.border_left = ("outer", persona.colour)
 
     def compose(self) -> ComposeResult:
