@@ -32,7 +32,7 @@ async def test_a_reply_is_markdown_with_its_sources_and_is_there_after_a_restart
     shown = ("What is the locker code? [/b]", "It is 4417. [/notes]", "└ fact", f"4417 {HOSTILE}")
     async with tui(provider.settings()) as user:
         await user.ask("What is the locker code? [/b]")
-        await user.sees(*shown, "openai/test")
+        await user.sees(*shown, "test · 1,000 in · 10 out")
     async with tui(provider.settings()) as user:
         await user.sees(*shown)
         await user.press("ctrl+b")

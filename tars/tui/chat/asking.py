@@ -57,7 +57,9 @@ class Asking:
     def spin(self) -> None:
         """Words that wait to be laid out run past beside the spinner."""
         now = time.monotonic()
-        words = "Esc again stops the reply" if now < self._stoppable_until else one_line(self.text[self._laid_out :][-200:])
+        words = (
+            "Esc again stops the reply" if now < self._stoppable_until else one_line(self.text[self._laid_out :][-200:])
+        )
         while words and cell_len(words) > self.view.remark.size.width - 2:
             words = words[1:]
         self.view.remark.say(literal(f"{SPINNER[int(now * 10) % len(SPINNER)]} {words}", MUTED), fits=True)
@@ -85,7 +87,7 @@ class Asking:
         return time.monotonic() - self._draft.typed_at < SECONDS_OF_A_PAUSE
 
     async def _draw(self, *, may_wait: bool) -> None:
-        """Laying out a reply holds up any key that comes meanwhile. So it waits for a pause, and goes piece by piece."""
+        """Laying out a reply holds up any key that comes meanwhile. So it waits for a pause, and goes in pieces."""
         text = "".join(self._fragments)
         if not (may_wait and self._is_typing):
             self._laid_out = min(self._laid_out + max(PIECE, (len(text) - self._laid_out) // 8), len(text))
