@@ -1,6 +1,7 @@
 """Later thoughts about a memory, which leave its own words as they are."""
 
 from datetime import datetime
+from typing import Any
 
 from tars.dates import now
 from tars.memory.intake import MAX_MEMORY, accept
@@ -19,6 +20,7 @@ class Comment(Record, frozen=True, kw_only=True):
     valence: float | None = None
     arousal: float | None = None
     status: Presence = "active"
+    metadata: dict[str, Any] = {}  # its writer's own fields, which TARS only keeps
 
 
 class Comments:
@@ -26,9 +28,10 @@ class Comments:
         self._ledger = ledger
         self._links = links
 
-    def add(self, memory_id: str, text: str, *, source: str = "") -> Comment:
+    def add(self, memory_id: str, text: str, *, source: str = "", **fields: Any) -> Comment:
+        """Fields: valence, arousal, metadata."""
         text = accept(text, "The comment", MAX_MEMORY)
-        comment = Comment(id=new_id(), memory=memory_id, text=text, time=now(), source=source)
+        comment = Comment(id=new_id(), memory=memory_id, text=text, time=now(), source=source, **fields)
         with self._ledger.transaction():
             self._links.add(comment.id, [memory_id])
             return self._ledger.put(comment)

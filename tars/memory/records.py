@@ -205,6 +205,11 @@ class Memory(Record, frozen=True, kw_only=True):
     ref: str | None = None  # the id that its writer knows it by
     metadata: dict[str, Any] = {}  # its writer's own fields, which TARS only keeps
 
+    @property
+    def titled(self) -> str:
+        """Its text, led by its title if that adds anything."""
+        return self.text if self.title in self.text else f"{self.title}: {self.text}"
+
     def has_expired(self, today: Date) -> bool:
         """Its last day has passed, though nothing has marked it superseded yet."""
         return self.status == "active" and self.valid_to is not None and self.valid_to <= today

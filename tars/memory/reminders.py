@@ -1,9 +1,9 @@
 """Reminders, due at a time or after a number of the user's turns. They are not memories, and are never indexed."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import count
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -14,8 +14,9 @@ from tars.memory.intake import MAX_MEMORY, accept, accept_label
 from tars.memory.ledger import Ledger
 from tars.memory.records import Record, new_id
 
-Repeat = Literal["daily", "weekdays", "weekly", "monthly", "yearly", "turns"]
+Repeat = Literal["daily", "weekdays", "weekly", "monthly", "yearly", "turns", "morning and evening"]
 SATURDAY = 5
+MORNING_AND_EVENING = (time(8), time(20))
 
 
 class Reminder(Record, frozen=True, kw_only=True):
@@ -31,6 +32,16 @@ class Reminder(Record, frozen=True, kw_only=True):
     repeat: Repeat | None = None
     scope: str = ""
     source: str = ""
+    title: str = ""
+    ends: datetime | None = None  # it is never due after this
+    # Limits on how often an assistant is given it, where 0 is no limit.
+    pause_minutes: int = 0
+    most_a_day: int = 0
+    most: int = 0
+    last_given: datetime | None = None
+    given_that_day: int = 0
+    given: int = 0
+    metadata: dict[str, Any] = {}  # its writer's own fields, which TARS only keeps
 
 
 class Reminders:
@@ -83,8 +94,39 @@ class Reminders:
         if reminder.repeat and reminder.first_due and reminder.due:
             done_until = max(now(), reminder.due)
             times = _occurrences(reminder.first_due, reminder.repeat)
-            return self._ledger.put(replace(reminder, due=next(time for time in times if time > done_until)))
+            return self._ledger.put(replace(reminder, due=next(each for each in times if each > done_until)))
         return self._ledger.put(replace(reminder, status="done"))
+
+    def put(self, reminder: Reminder) -> Reminder:
+        """Store one whose fields its writer has set."""
+        text, title = accept(reminder.text, "The reminder", MAX_MEMORY), accept_label(reminder.title, "The title")
+        return self._ledger.put(replace(reminder, text=text, title=title))
+
+    def give(self, reminder: Reminder) -> Reminder:
+        """An assistant was told of it. It moves on to the next time that its repeat and its limits allow."""
+        moment = now()
+        is_same_day = reminder.last_given and reminder.last_given.astimezone().date() == moment.date()
+        today = reminder.given_that_day + 1 if is_same_day else 1
+        reminder = replace(reminder, last_given=moment, given_that_day=today, given=reminder.given + 1)
+        if 0 < reminder.most <= reminder.given:
+            return self._ledger.put(replace(reminder, status="done"))
+        with self._ledger.transaction():
+            reminder = self.complete(reminder) if reminder.repeat else reminder
+            waits = [reminder.due]
+            if reminder.pause_minutes:
+                waits.append(moment + timedelta(minutes=reminder.pause_minutes))
+            if 0 < reminder.most_a_day <= today:
+                waits.append(with_zone(datetime.combine(moment.date() + timedelta(1), time())))
+            return self._ledger.put(replace(reminder, due=max(filter(None, waits), default=None)))
+
+    def count_turn(self) -> None:
+        """The user took a turn that is not stored here, with an assistant that keeps the conversation to itself."""
+        clauses = "WHERE status = 'active' AND due_turn > 0"
+        if any(map(self.turns_left, self._ledger.select(Reminder, clauses))):
+            with self._ledger.transaction():
+                for reminder in self._ledger.select(Reminder, clauses):
+                    if reminder.due_turn and self.turns_left(reminder):
+                        self._ledger.put(replace(reminder, due_turn=reminder.due_turn - 1))
 
     def recent(self, *, scope: str | None = None, finished: bool = False) -> list[Reminder]:
         """Soonest first."""
@@ -96,7 +138,8 @@ class Reminders:
 
     def is_due(self, reminder: Reminder) -> bool:
         has_come = reminder.due is None or reminder.due <= now()
-        return reminder.status == "active" and has_come and not self.turns_left(reminder)
+        has_ended = reminder.ends is not None and reminder.ends < now()
+        return reminder.status == "active" and has_come and not has_ended and not self.turns_left(reminder)
 
     def turns_left(self, reminder: Reminder) -> int:
         return max(reminder.due_turn - self._turns_taken(reminder), 0) if reminder.due_turn else 0
@@ -112,7 +155,8 @@ def _occurrences(first: datetime, repeat: Repeat) -> Iterator[datetime]:
     local = first.astimezone()
     days = (_nth_day(local.date(), repeat, nth) for nth in count())
     wanted = (day for day in days if repeat != "weekdays" or day.weekday() < SATURDAY)
-    return (with_zone(datetime.combine(day, local.time())) for day in wanted)
+    times = MORNING_AND_EVENING if repeat == "morning and evening" else (local.time(),)
+    return (with_zone(datetime.combine(day, each)) for day in wanted for each in times)
 
 
 def _nth_day(first: date, repeat: Repeat, nth: int) -> date:

@@ -1,7 +1,8 @@
 """A persona's private notes. A room holds the revisions of one thought, and may be locked until a time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,9 +10,13 @@ from msgspec.structs import replace
 from tars.dates import now, with_zone
 from tars.errors import InputError, NotFoundError
 from tars.memory.intake import MAX_TURN, accept, accept_label
-from tars.memory.ledger import Ledger
+from tars.memory.ledger import LIST, Ledger, as_list
 from tars.memory.memories import accept_tags
-from tars.memory.records import Presence, Record, new_id
+from tars.memory.records import Record, new_id
+
+# A room that was archived or retracted is listed when that is asked for, and cannot be read until it is restored.
+Standing = Literal["active", "archived", "retracted"]
+KEPT: tuple[Standing, ...] = ("active", "archived", "retracted")
 
 
 class PrivateNote(Record, frozen=True, kw_only=True):
@@ -24,7 +29,7 @@ class PrivateNote(Record, frozen=True, kw_only=True):
     mood: str = ""
     tags: tuple[str, ...] = ()
     source: str = ""
-    status: Presence = "active"
+    status: Standing | Literal["forgotten"] = "active"
 
 
 class Room(Struct, frozen=True, kw_only=True):
@@ -34,7 +39,10 @@ class Room(Struct, frozen=True, kw_only=True):
     time: datetime  # of the latest revision
     revisions: int
     locked_until: datetime | None
-    notes: list[PrivateNote]  # oldest first, and none while it is locked
+    notes: list[PrivateNote]  # oldest first, and none while it is locked or put away
+    began: datetime
+    note_ids: list[str]
+    standing: Standing
 
 
 class Rooms:
@@ -50,8 +58,9 @@ class Rooms:
         mood: str = "",
         tags: Iterable[str] = (),
         source: str = "",
+        standing: Standing = "active",
     ) -> Room:
-        """Add a revision. It can lengthen the room's lock, and never shorten it."""
+        """Add a revision. It can lengthen the room's lock, and never shorten it; and it can put the room away."""
         note = PrivateNote(
             id=new_id(),
             room=_accept_name(room),
@@ -61,11 +70,39 @@ class Rooms:
             mood=accept_label(mood, "The mood"),
             tags=accept_tags(tags),
             source=source,
+            status=standing,
         )
-        return self.open(self._ledger.put(note).room)
+        with self._ledger.transaction():
+            self._ledger.put(note)
+            if standing != "active":
+                self._mark(self._notes(room, KEPT), standing)
+            return self._room(self._notes(room, [standing]), standing)
 
     def open(self, room: str) -> Room:
-        notes = self._notes(room, "active")
+        return self._room(self._notes(room, ["active"]), "active")
+
+    def recent(self, standings: Sequence[Standing] = ("active",)) -> list[Room]:
+        sql = f"SELECT room, status FROM private_notes WHERE status IN {LIST} GROUP BY 1, 2 ORDER BY max(rowid) DESC"
+        rows = self._ledger.rows(sql, as_list(standings))
+        return [self._room(self._notes(room, [standing]), standing) for room, standing in rows]
+
+    def named_by(self, id: str) -> str | None:
+        """The name of the room that has this name, or holds the note with this id, whatever became of it."""
+        name: str | None = self._ledger.value("SELECT room FROM private_notes WHERE ? IN (room, id)", id.casefold())
+        return name
+
+    def forget(self, room: str) -> None:
+        self._mark(self._notes(room, KEPT), "forgotten")
+
+    def restore(self, room: str) -> Room:
+        self._mark(self._notes(room, ["forgotten", "archived", "retracted"]), "active")
+        return self.open(room)
+
+    def all_in(self, room: str) -> list[PrivateNote]:
+        """For purging, and never to be shown: the forgotten and the locked notes too."""
+        return self._ledger.select(PrivateNote, "WHERE room = ?", _accept_name(room))
+
+    def _room(self, notes: list[PrivateNote], standing: Standing) -> Room:
         latest_lock = max((note.unlocks for note in notes if note.unlocks), default=None)
         locked_until = latest_lock if latest_lock and latest_lock > now() else None
         return Room(
@@ -73,34 +110,22 @@ class Rooms:
             time=notes[-1].time,
             revisions=len(notes),
             locked_until=locked_until,
-            notes=[] if locked_until else notes,
+            notes=notes if standing == "active" and not locked_until else [],
+            began=notes[0].time,
+            note_ids=[note.id for note in notes],
+            standing=standing,
         )
 
-    def recent(self) -> list[Room]:
-        sql = "SELECT room FROM private_notes WHERE status = 'active' GROUP BY room ORDER BY max(rowid) DESC"
-        return [self.open(room) for room in self._ledger.column(sql)]
-
-    def forget(self, room: str) -> None:
-        self._mark(room, "active", "forgotten")
-
-    def restore(self, room: str) -> Room:
-        self._mark(room, "forgotten", "active")
-        return self.open(room)
-
-    def all_in(self, room: str) -> list[PrivateNote]:
-        """For purging, and never to be shown: the forgotten and the locked notes too."""
-        return self._ledger.select(PrivateNote, "WHERE room = ?", _accept_name(room))
-
-    def _mark(self, room: str, before: Presence, after: Presence) -> None:
+    def _mark(self, notes: list[PrivateNote], status: Standing | Literal["forgotten"]) -> None:
         with self._ledger.transaction():
-            for note in self._notes(room, before):
-                self._ledger.put(replace(note, status=after))
+            for note in notes:
+                self._ledger.put(replace(note, status=status))
 
-    def _notes(self, room: str, status: Presence) -> list[PrivateNote]:
-        clauses = "WHERE room = ? AND status = ? ORDER BY rowid"
-        if notes := self._ledger.select(PrivateNote, clauses, name := _accept_name(room), status):
+    def _notes(self, room: str, statuses: Sequence[str]) -> list[PrivateNote]:
+        clauses = f"WHERE room = ? AND status IN {LIST} ORDER BY rowid"
+        if notes := self._ledger.select(PrivateNote, clauses, name := _accept_name(room), as_list(statuses)):
             return notes
-        state = "forgotten " * (status == "forgotten")
+        state = "forgotten " * ("forgotten" in statuses)
         raise NotFoundError(f"There is no {state}room {name!r}: `tars notes` and tars://notes list the rooms.")
 
 

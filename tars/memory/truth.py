@@ -53,6 +53,7 @@ class Truth:
                 memory,
                 evidence=tuple(dict.fromkeys((*memory.evidence, *repeat.evidence))),
                 tags=tuple(dict.fromkeys((*memory.tags, *repeat.tags))),
+                title=memory.title or repeat.title,
                 pinned=memory.pinned or repeat.pinned,
                 importance=max(memory.importance, repeat.importance),
                 confidence=max(memory.confidence, repeat.confidence),

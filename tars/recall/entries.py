@@ -95,7 +95,14 @@ def entry_of(record: Searchable, scope: str, before: str = "") -> Entry | None:
     if isinstance(record, Memory):
         hints = " ".join((*record.tags, _HINTS.get(record.attribute, "")))
         return Entry(
-            record.id, "memory", record.kind, record.episode or "", record.scope, record.date, record.text, hints=hints
+            record.id,
+            "memory",
+            record.kind,
+            record.episode or "",
+            record.scope,
+            record.date,
+            record.titled,
+            hints=hints,
         )
     if isinstance(record, Episode):
         text = f"{record.title}. {record.abstract}"

@@ -49,7 +49,7 @@ def hit_of(record: Searchable, persona: str, score: float = 1.0) -> Hit:
         return Hit(
             id=record.id,
             type="memory",
-            text=record.text,
+            text=record.titled,
             speaker=record.speaker or None,
             date=record.date,
             kind=record.kind,

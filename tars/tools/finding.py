@@ -38,6 +38,8 @@ def find(spaces: Sequence[Space], place: str) -> tuple[Space, Shown]:
             return space, _as_it_stands(space, space.find(id))
     with suppress(NotFoundError):
         return own, open_entry(own, id)
+    if room := own.rooms.named_by(id):
+        return own, own.rooms.open(room)
     return own, own.find_any(id)
 
 

@@ -15,7 +15,7 @@ from tars.text import clip, count_tokens, one_line, plural
 from tars.tools.lines import MINUTE, Shown, any_line, line, noted_line, relation_line, sections, short, successor_of
 
 PAGE_TOKENS = 4000
-_IN_HISTORY = "text kind status date due owner tags scope importance valence arousal valid_to".split()
+_IN_HISTORY = "text title kind status date due owner tags scope importance valence arousal valid_to".split()
 
 
 def page(space: Space, record: Shown, layer: int) -> str:
@@ -64,7 +64,11 @@ def changes_to(space: Space, memory: Memory) -> list[tuple[Revision, dict[str, A
     states = [*(revision.before for revision in revisions), msgspec.json.decode(msgspec.json.encode(memory))]
     changes = []
     for revision, after in zip(revisions, states[1:], strict=True):
-        before = {name: revision.before[name] for name in _IN_HISTORY if revision.before[name] != after[name]}
+        before = {
+            name: revision.before.get(name, "")
+            for name in _IN_HISTORY
+            if revision.before.get(name, "") != after.get(name, "")
+        }
         if "text" in before:  # it may be from before an audit masked it
             before["text"] = mask_secrets(before["text"])
         changes.append((revision, before))

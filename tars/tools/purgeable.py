@@ -26,6 +26,9 @@ def find_purgeable(tools: Toolbox, place: str) -> list[Record]:
         with suppress(NotFoundError):
             return [space.find_among([PrivateNote], place)]
         raise
-    if isinstance(found, Room | Doubt | Closing):
+    if isinstance(found, Room):
+        notes = space.rooms.all_in(found.name)
+        return [note for note in notes if note.id == place] or list(notes)
+    if isinstance(found, Doubt | Closing):
         raise InputError(f"{place} has no words of its own: purge the memory or the turn that it points to.")
     return [found]

@@ -16,7 +16,8 @@ Json = dict[str, Any]
 
 _MEMORY_FIELDS = (
     "id kind text status date owner due tags pinned importance superseded_by "
-    "speaker episode scope source confidence confirmations valid_from valid_to valence arousal edited merged_into"
+    "speaker episode scope source confidence confirmations valid_from valid_to valence arousal edited merged_into "
+    "title"
 ).split()
 
 

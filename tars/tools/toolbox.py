@@ -182,6 +182,8 @@ class Toolbox:
         space, path = self.space, parse_path(place)
         if is_path(place) and path.folder == "notes":
             return space.rooms.restore(path.name)
+        if room := space.rooms.named_by(place):
+            return space.rooms.restore(room)
         if is_path(place) and path.folder == "entities" and (entity := space.graph.entities.get(path.name)):
             return space.forgetting.mark(entity, "active")
         match found := self.find_own(place):

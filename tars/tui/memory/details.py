@@ -61,7 +61,7 @@ def describe_memory(space: Space, memory: Memory) -> Content:
     ]
     return lines(
         [
-            literal(memory.text, "bold"),
+            literal(memory.titled, "bold"),
             kind_label(memory.kind) + facts,
             written,
             *section("Evidence", quotes(space, memory.evidence)),

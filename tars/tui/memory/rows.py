@@ -35,7 +35,7 @@ def row(found: Found, words: str) -> Content:
 
 def gist(record: Searchable) -> str:
     if isinstance(record, Memory):
-        return record.text
+        return record.titled
     if isinstance(record, Episode):
         return " · ".join(filter(None, [record.title, record.abstract]))
     return ": ".join(filter(None, [record.speaker, record.visible or "(forgotten words)"]))
