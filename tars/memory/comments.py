@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Any
 
+from msgspec import field
+
 from tars.dates import now
 from tars.memory.intake import MAX_MEMORY, accept
 from tars.memory.ledger import Ledger
@@ -20,7 +22,7 @@ class Comment(Record, frozen=True, kw_only=True):
     valence: float | None = None
     arousal: float | None = None
     status: Presence = "active"
-    metadata: dict[str, Any] = {}  # its writer's own fields, which TARS only keeps
+    metadata: dict[str, Any] = field(default_factory=dict)  # its writer's own fields, which TARS only keeps
 
 
 class Comments:

@@ -19,7 +19,6 @@ Verdict = Literal["replace", "both", "same"]
 
 class Edits(TypedDict, total=False):
     text: str
-    title: str
     kind: str
     date: Date
     due: Date | None
@@ -160,7 +159,6 @@ def _accepted(memory: Memory) -> Memory:
     return replace(
         check_shares(memory),
         text=accept(memory.text, "The memory", MAX_MEMORY),
-        title=accept_label(memory.title, "The title"),
         kind=check_kind(memory.kind),
         owner=accept_label(memory.owner or "", "The owner") or None,
         tags=accept_tags(memory.tags),

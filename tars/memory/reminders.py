@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import count
 from typing import Any, Literal
 
+from msgspec import field
 from msgspec.structs import replace
 
 from tars.dates import now, with_zone
@@ -41,7 +42,7 @@ class Reminder(Record, frozen=True, kw_only=True):
     last_given: datetime | None = None
     given_that_day: int = 0
     given: int = 0
-    metadata: dict[str, Any] = {}  # its writer's own fields, which TARS only keeps
+    metadata: dict[str, Any] = field(default_factory=dict)  # its writer's own fields, which TARS only keeps
 
 
 class Reminders:
