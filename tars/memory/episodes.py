@@ -1,7 +1,8 @@
 """Episodes and their turns: the one way in for everything that is said."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from tars.dates import Period, now, with_zone
 from tars.errors import InputError, NotFoundError
 from tars.memory.erasure import Tombstone
-from tars.memory.intake import MAX_LABEL, MAX_TURN, accept, accept_label
+from tars.memory.intake import MAX_LABEL, MAX_TURN, accept, accept_label, accept_metadata
 from tars.memory.jobs import Jobs
 from tars.memory.ledger import LIST, Ledger, as_list
 from tars.memory.links import Links
@@ -47,6 +48,8 @@ class Episodes:
         time: datetime | None = None,
         scope: str = "",
         source: str = "",
+        ref: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> Episode:
         title = accept_label(title, "The title")
         return self._ledger.put(
@@ -58,6 +61,8 @@ class Episodes:
                 time=with_zone(time) if time else now(),
                 scope=accept_label(scope, "The scope"),
                 source=source,
+                ref=ref,
+                metadata=accept_metadata(metadata or {}),
             )
         )
 
@@ -102,6 +107,12 @@ class Episodes:
             self._jobs.queue("extract", episode.id)
             return self._ledger.put(replace(episode, closed=True))
 
+    def reopen(self, episode_id: str) -> Episode:
+        """It goes on after all. Its notes stay, and are finished again when it is next closed."""
+        with self._ledger.transaction():
+            episode = self.require(episode_id)
+            return self._ledger.put(replace(episode, closed=False)) if episode.closed else episode
+
     def set_layers(self, episode_id: str, abstract: str, overview: str, built_from: str) -> None:
         with self._ledger.transaction():
             episode = self.require(episode_id)
@@ -136,6 +147,10 @@ class Episodes:
         if episode := self.get(episode_id):
             return episode
         raise NotFoundError(f"There is no episode {episode_id!r}: `tars list --type episode` shows them.")
+
+    def with_ref(self, ref: str) -> list[Episode]:
+        """Those that their writer knows by this id, in any state. Oldest first."""
+        return self._ledger.select(Episode, "WHERE ref = ? ORDER BY julianday(time), rowid", ref)
 
     def recent(
         self,
@@ -212,6 +227,12 @@ class Episodes:
 
     def length(self, episode_id: str) -> int:
         return int(self._ledger.value("SELECT coalesce(max(position) + 1, 0) FROM turns WHERE episode = ?", episode_id))
+
+    def count_visible(self, episode_id: str) -> int:
+        """How many of its turns are not forgotten."""
+        veiled = self._ledger.select(Turn, "WHERE episode = ? AND veils != '[]'", episode_id)
+        count = self._ledger.value("SELECT count(*) FROM turns WHERE episode = ?", episode_id)
+        return int(count) - sum(not turn.visible for turn in veiled)
 
     def participants(self, episode_id: str) -> list[str]:
         sql = "SELECT speaker FROM turns WHERE episode = ? AND speaker != '' GROUP BY speaker ORDER BY min(position)"

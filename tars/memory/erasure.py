@@ -47,7 +47,7 @@ def erased(record: R, tombstones: Sequence[Tombstone]) -> R | None:
     if not tombstones:
         return record
     if isinstance(record, Episode):
-        empty = replace(record, is_titled=False).without_layers()
+        empty = replace(record, is_titled=False, ref=None, metadata={}).without_layers()
         return replace(empty, scope="", closed=True, status="forgotten")  # type: ignore[return-value]
     if isinstance(record, Turn):
         is_whole = any(each.is_whole for each in tombstones)

@@ -58,6 +58,9 @@ class Jobs:
     def waiting(self) -> list[Job]:
         return self._select("")
 
+    def waiting_on(self, subjects: Sequence[str]) -> list[Job]:
+        return self._select(f"AND subject IN {LIST}", as_list(subjects))
+
     def backlog(self) -> list[Backlog]:
         """Failures first."""
         sql = """SELECT kind, count(*), error, min(not_before) FROM jobs WHERE requested > finished
