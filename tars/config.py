@@ -25,6 +25,7 @@ USER_ONLY = {
     "listen": ("source", "device", "keep_audio"),
     "voice": ("name",),
     "server": ("enabled", "port"),
+    "sync": ("target", "endpoint", "minutes"),
 }
 
 
@@ -88,6 +89,12 @@ class ServerConfig(Section, frozen=True):
     port: Annotated[int, Meta(ge=0, le=65535)]
 
 
+class SyncConfig(Section, frozen=True):
+    target: str
+    endpoint: str
+    minutes: Annotated[float, Meta(ge=0, le=1e6)]
+
+
 class VoiceConfig(Section, frozen=True):
     speak: bool
     name: Annotated[str, Meta(min_length=1)]
@@ -106,6 +113,7 @@ class Config(Section, frozen=True):
     embedding: EmbeddingConfig
     user: UserConfig
     server: ServerConfig
+    sync: SyncConfig
     voice: VoiceConfig
     tui: TuiConfig
     keys: dict[str, str]

@@ -22,7 +22,7 @@ from tars.memory.records import Record, Turn, derived_id, new_id
 R = TypeVar("R", bound=Record)
 
 # A clock value is milliseconds shifted left, so that writes within one millisecond still count upward.
-_CLOCK_COUNTER_BITS = 16
+CLOCK_COUNTER_BITS = 16
 
 
 class Change(NamedTuple):
@@ -40,6 +40,7 @@ class Ledger:
         self._failure: type[Exception] = driver(key is not None).Error
         self._lock = threading.RLock()
         self._depth = 0
+        self._witnessed = 0
         self._listeners: list[Callable[[], None]] = []
         with self._guarded():
             self._db = connect(path, key)
@@ -149,12 +150,18 @@ class Ledger:
         """Tells a change from one with the same number in a ledger that was since restored or replaced."""
         return int(self.value("SELECT clock FROM changes WHERE seq = ?", seq) or 0)
 
-    def _log(self, record: Record) -> None:
-        # A hybrid logical clock: the wall clock, unless that would not move past the latest change.
+    def witness(self, clock: int) -> None:
+        """Another machine's clock, which all later changes here move past."""
+        self._witnessed = max(self._witnessed, clock)
+
+    def next_clock(self) -> int:
+        """A hybrid logical clock: the wall clock, unless that would not move past the latest change."""
         latest = self.value("SELECT clock FROM changes ORDER BY seq DESC LIMIT 1") or 0
-        clock = max(time.time_ns() // 1_000_000 << _CLOCK_COUNTER_BITS, latest + 1)
+        return max(time.time_ns() // 1_000_000 << CLOCK_COUNTER_BITS, latest + 1, self._witnessed + 1)
+
+    def _log(self, record: Record) -> None:
         sql = "INSERT INTO changes (record_table, record, device, clock) VALUES (?, ?, ?, ?)"
-        self.rows(sql, record.TABLE, record.id, self.device, clock)
+        self.rows(sql, record.TABLE, record.id, self.device, self.next_clock())
 
     def _migrate(self) -> None:
         while (version := self.value("PRAGMA user_version")) < len(MIGRATIONS):
