@@ -2,6 +2,7 @@ import threading
 
 from textual import events
 from textual._xterm_parser import XTermParser
+from textual.pilot import Pilot
 from textual.selection import SELECT_ALL
 
 from tars.memory.episodes import NewTurn
@@ -233,3 +234,7 @@ async def test_off_the_record_is_plain_to_see_and_leaves_nothing(tui, no_models)
         assert user.draft == ""
         await user.ask("humour 15")
         await user.until(lambda: user.app.main.desk.seat.persona.humour == 15)
+        await user.press("/", "c", "l")
+        await user.sees("/clear")
+        await Pilot(user.app).click("Menu", offset=(4, 0))
+        await user.no_longer_sees("humour 15")

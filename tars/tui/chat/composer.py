@@ -62,4 +62,4 @@ class Composer(VerticalGroup):
 
     @on(Menu.Clicked)
     def _take(self, event: Menu.Clicked) -> None:
-        self._prompt.take(event.choice)
+        self._prompt.call_later(self._prompt.take, event.choice)  # a message posted from here would bubble no further

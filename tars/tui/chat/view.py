@@ -138,11 +138,9 @@ class ExchangeView(OnePass, VerticalGroup):
             yield from self._markdown.blocks()
 
     def on_click(self, event: events.Click) -> None:
-        blocks = dict(self.blocks())
-        around = event.widget.ancestors_with_self if event.widget else []
-        block = next((each for each in around if isinstance(each, Widget) and each in blocks), None)
-        if block and not self.screen.selections:
-            self.post_message(self.BlockClicked(block))
+        under = [block for block, _ in self.blocks() if event.screen_offset in block.region]
+        if under and not self.screen.selections:
+            self.post_message(self.BlockClicked(under[-1]))  # the innermost
 
     def _tool_names(self) -> Content:
         if self._uses:
