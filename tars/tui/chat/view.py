@@ -138,7 +138,7 @@ class ExchangeView(OnePass, VerticalGroup):
             yield from self._markdown.blocks()
 
     def on_click(self, event: events.Click) -> None:
-        under = [block for block, _ in self.blocks() if event.screen_offset in block.region]
+        under = [block for block, _ in self.blocks() if block.region.contains_point(event.screen_offset)]
         if under and not self.screen.selections:
             self.post_message(self.BlockClicked(under[-1]))  # the innermost
 
