@@ -30,7 +30,7 @@ def test_a_recording_becomes_timed_turns_once(space, transcriber, recording, tmp
 
     episode, added = import_recording(space, recording, transcriber, Reporter(), dry_run=False)
     first, second = space.episodes.turns(episode.id)
-    assert (episode.title, episode.closed, added) == ("stand-up: 10%d", True, 2)
+    assert (episode.title, episode.closed, added) == ("Stand-up: 10%d", True, 2)
     assert "send the test report by Friday" in first.text and "press release by Monday" in second.text
     assert first.start == pytest.approx(2, abs=0.3) and second.start - first.end == pytest.approx(2, abs=0.4)
 

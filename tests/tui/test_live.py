@@ -67,7 +67,8 @@ async def test_quitting_while_recording_transcribes_first(tui, space, virtual_au
 async def test_the_demo_can_be_asked_about_and_leaves_nothing(tui, space):
     async with tui(SPEECH, size=(80, 24)) as user:
         await user.say("/demo")
-        await user.sees("demo home", "● Playing", "morning")
+        await user.sees("demo home", "● Playing")
+        await user.until(lambda: user.app.main.desk.live.query(".transcript .text"))  # stored, and no mere preview
         scratch = user.app.main.desk.seat.tars.home.root
         await user.ask("Who said good morning?")
         await user.sees("launch planning at 00:0")
