@@ -51,7 +51,9 @@ def remind(
     text: Annotated[str | None, typer.Argument(help="What to be reminded of. With no text or id, list them.")] = None,
     due: Annotated[str | None, typer.Option(help='Such as "tomorrow 9am" or 20m. With --id, snoozes it.')] = None,
     turns: Annotated[int | None, typer.Option(metavar="N", help="Due after you have said N more things.")] = None,
-    repeat: Annotated[str | None, typer.Option(help="daily, weekdays, weekly, monthly, yearly or turns.")] = None,
+    repeat: Annotated[
+        str | None, typer.Option(help="twice daily, daily, weekdays, weekly, monthly, yearly or turns.")
+    ] = None,
     id: Annotated[str | None, typer.Option("--id", metavar="ID", help="The reminder to change.")] = None,
     status: Annotated[str | None, typer.Option(help="done, cancelled, snoozed (an hour) or active.")] = None,
     scope: ScopeOption = None,

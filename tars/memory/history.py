@@ -1,9 +1,12 @@
 """What a memory was before each change to it."""
 
+from collections.abc import Iterable
+from datetime import datetime
+
 import msgspec
 
 from tars.dates import now
-from tars.memory.ledger import Ledger
+from tars.memory.ledger import LIST, Ledger, as_list
 from tars.memory.links import Links
 from tars.memory.memories import Memories
 from tars.memory.records import Memory, Revision, new_id
@@ -32,6 +35,11 @@ class History:
             )
             self._links.add(self._ledger.put(revision).id, [memory.id])
             return self._memories.put(memory)
+
+    def last_changed(self, memory_ids: Iterable[str]) -> dict[str, datetime]:
+        """For those that ever changed."""
+        sql = f"SELECT memory, time FROM revisions WHERE memory IN {LIST} ORDER BY julianday(time)"
+        return {id: datetime.fromisoformat(time) for id, time in self._ledger.rows(sql, as_list(memory_ids))}
 
     def of(self, memory_id: str) -> list[Revision]:
         """Oldest first."""

@@ -15,7 +15,7 @@ from tars.memory.intake import MAX_MEMORY, accept, accept_label
 from tars.memory.ledger import Ledger
 from tars.memory.records import Record, new_id
 
-Repeat = Literal["daily", "weekdays", "weekly", "monthly", "yearly", "turns", "morning and evening"]
+Repeat = Literal["twice daily", "daily", "weekdays", "weekly", "monthly", "yearly", "turns"]
 SATURDAY = 5
 MORNING_AND_EVENING = (time(8), time(20))
 
@@ -156,7 +156,7 @@ def _occurrences(first: datetime, repeat: Repeat) -> Iterator[datetime]:
     local = first.astimezone()
     days = (_nth_day(local.date(), repeat, nth) for nth in count())
     wanted = (day for day in days if repeat != "weekdays" or day.weekday() < SATURDAY)
-    times = MORNING_AND_EVENING if repeat == "morning and evening" else (local.time(),)
+    times = MORNING_AND_EVENING if repeat == "twice daily" else (local.time(),)
     return (with_zone(datetime.combine(day, each)) for day in wanted for each in times)
 
 

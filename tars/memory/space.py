@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
+from typing import cast
 
 from tars.errors import InputError, NotFoundError, StoreError
 from tars.memory.agenda import Agenda
@@ -101,7 +102,7 @@ class Space:
         return sum(self.ledger.value(f"SELECT coalesce(max(rowid), 0) FROM {table}") for table in ("turns", "memories"))
 
     def find(self, id: str) -> Memory | Episode | Turn:
-        """The memory, episode or turn with this id, which may be shortened to a unique prefix."""
+        """The memory, episode or turn with this id, which may be a unique prefix, or a memory's `ref`."""
         shapes: list[type[Memory | Episode | Turn]] = [Memory, Episode, Turn]
         return self.find_among(shapes, id)
 
@@ -117,6 +118,8 @@ class Space:
             clauses = "WHERE id >= ?1 AND id < ?1 || 'g' AND id NOT IN (SELECT id FROM tombstones) LIMIT 6"
             for shape in shapes:
                 found += self.ledger.select(shape, clauses, prefix)
+        if not found and any(shape is Memory for shape in shapes) and (known := self.memories.by_ref(id.strip())):
+            return cast(R, known)
         if not found:
             what = f"None of the {shapes[0].TABLE}" if len(shapes) == 1 else "Nothing"
             raise NotFoundError(

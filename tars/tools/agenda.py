@@ -25,6 +25,7 @@ When = Literal["Overdue", "Today", "This week", "Later", "No date", "Closed"]
 SHOWN_AT_FIRST = 25  # of each group
 LONGEST_TIME_PHRASE = 6  # words
 _REPEATS: dict[Repeat, str] = {
+    "twice daily": "every morning and evening",
     "daily": "every day",
     "weekdays": "every weekday",
     "weekly": rf"every week|every(?= (?:{'|'.join(WEEKDAYS)}))",

@@ -165,7 +165,7 @@ class Remind(Call, frozen=True):
     text: str | None = None
     due: Annotated[str, Meta(description='Such as "tomorrow 9am", "in 20 minutes" or ISO 8601')] | None = None
     turns: Annotated[int, Meta(ge=1, le=10**6, description="Instead, due after this many user turns")] | None = None
-    repeat: Literal["daily", "weekdays", "weekly", "monthly", "yearly", "turns"] | None = None
+    repeat: Literal["twice daily", "daily", "weekdays", "weekly", "monthly", "yearly", "turns"] | None = None
     id: str | None = None
     status: Literal["active", "snoozed", "done", "cancelled"] | None = None
     scope: str | None = None
