@@ -1,0 +1,20 @@
+"""Cortex Memory's tools, under their old and current names, and those of its OpenClaw plugin MemClaw."""
+
+from tars.dialects.base import Answer, Dialect
+from tars.dialects.cortex import memclaw, tools
+from tars.errors import TarsError
+
+
+def _failure(name: str, error: TarsError) -> Answer:
+    if name.startswith(memclaw.PREFIX):
+        return Answer.json({"error": str(error)}, is_error=True)
+    return Answer(f"Failed to {tools.TOOLS[DIALECT.by_name[name]]}: {error}", is_error=True)
+
+
+DIALECT = Dialect(
+    "cortex",
+    "The user's long-term memory. Search it before answering about their life, work or past decisions. Store the "
+    "messages that are worth keeping, and commit the thread when a topic ends. URIs in a reply can be listed and read.",
+    [*tools.TOOLS, *memclaw.TOOLS],
+    _failure,
+)
