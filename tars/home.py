@@ -50,6 +50,11 @@ class Home:
         return self.root / "tokens.json"
 
     @property
+    def tenant(self) -> Path:
+        """Names the persona that the owner's REST client last switched to."""
+        return self.root / "tenant"
+
+    @property
     def exports(self) -> Path:
         return self.root / "exports"
 
