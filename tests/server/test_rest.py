@@ -87,7 +87,9 @@ def test_a_token_keeps_to_its_own_tenant(rest, home, tars):
     owner, bot = rest(), "0B9C5F1E-7A52-4C0D-9E3B-6F1D2A8C4E77"
     claw, reader = (rest(tokens.issue(home, "coach", "MemClaw", read_only=only)[0]) for only in (False, True))
     assert owner("/tenants/tenants/switch", {"tenant_id": bot}) == bot
-    assert claw("/tenants/switch", {"tenant_id": "tenant_claw"}) == reader("/tenants/switch", {"tenant_id": "tenant_claw"})
+    assert claw("/tenants/switch", {"tenant_id": "tenant_claw"}) == reader(
+        "/tenants/switch", {"tenant_id": "tenant_claw"}
+    )
     owner("/sessions/default/messages", said("The gift is a telescope"))
     claw("/sessions/default/messages", said("The gift is a kettle"))
     assert [each.source for each in tars.open("coach").space.episodes.recent()] == ["rest:MemClaw"]

@@ -1,7 +1,7 @@
 """MemClaw's tools. Each reply has words for the model in `content`, and the same as data beside it."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from msgspec.structs import asdict
 
@@ -64,7 +64,9 @@ class CortexExplore(Tool):
         from tars.dialects.cortex.searching import explore
 
         explored = explore(context, self.query, self.start_uri, self.return_layers)
-        return _reply(_told(explored.matches), **{key: each for key, each in asdict(explored).items() if key != "query"})
+        return _reply(
+            _told(explored.matches), **{key: each for key, each in asdict(explored).items() if key != "query"}
+        )
 
 
 class CortexAddMemory(Tool):
@@ -112,7 +114,9 @@ class CortexLs(Tool):
         from tars.dialects.cortex.tree import Tree
 
         listing = Tree(context.space).listing(self.uri, recursive=self.recursive, abstracts=self.include_abstracts)
-        lines = [f"{entry.uri}{'/' * entry.is_directory} {entry.abstract_text or ''}".strip() for entry in listing.entries]
+        lines = [
+            f"{entry.uri}{'/' * entry.is_directory} {entry.abstract_text or ''}".strip() for entry in listing.entries
+        ]
         return _reply("\n".join(lines) or f"{self.uri} is empty.", entries=listing.entries, total=listing.total)
 
 
@@ -157,7 +161,9 @@ class CortexMigrate(Tool):
 
         result = migrate(context)
         logs = plural(result.daily_logs_migrated, "daily log")
-        return _reply(" ".join([f"Imported {logs}{' and MEMORY.md' * result.memory_md_migrated}.", *result.errors]), result=result)
+        return _reply(
+            " ".join([f"Imported {logs}{' and MEMORY.md' * result.memory_md_migrated}.", *result.errors]), result=result
+        )
 
 
 class CortexMaintenance(Tool, rename="camel"):
@@ -176,7 +182,9 @@ class CortexMaintenance(Tool, rename="camel"):
         from tars.dialects.cortex import upkeep
 
         try:
-            succeeded, output = (True, upkeep.preview(context, command)) if self.dry_run else upkeep.maintain(context, command)
+            succeeded, output = (
+                (True, upkeep.preview(context, command)) if self.dry_run else upkeep.maintain(context, command)
+            )
         except TarsError as error:
             succeeded, output = False, str(error)
         return {"command": command, "success": succeeded, "output": output}

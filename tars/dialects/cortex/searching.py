@@ -29,9 +29,13 @@ class _Found(NamedTuple):
     score: float
 
 
-def search(context: Context, query: str, scope: str, limit: int, min_score: float, layers: Collection[str]) -> list[Hit]:
+def search(
+    context: Context, query: str, scope: str, limit: int, min_score: float, layers: Collection[str]
+) -> list[Hit]:
     tree = Tree(context.space)
-    return [_hit(context.space, tree, each, layers) for each in _find(context, query, scope_of(scope), limit, min_score)]
+    return [
+        _hit(context.space, tree, each, layers) for each in _find(context, query, scope_of(scope), limit, min_score)
+    ]
 
 
 def explore(context: Context, query: str, start: str, layers: Collection[str]) -> Explored:
@@ -112,7 +116,9 @@ def _as_files(space: Space, ranked: list[hits.Hit]) -> Iterator[_Found]:
 
 def _hit(space: Space, tree: Tree, found: _Found, layers: Collection[str]) -> Hit:
     file, record, wanted = found.file, found.file.record, {layer.upper() for layer in layers}
-    snippet = f"(No longer true) {file.text}" if record.status == "superseded" and isinstance(record, Memory) else file.text
+    snippet = (
+        f"(No longer true) {file.text}" if record.status == "superseded" and isinstance(record, Memory) else file.text
+    )
     hit = Hit(file.uri, found.score, clip(snippet, SNIPPET_TOKENS), file.place[0], ["L0"])
     if "L1" in wanted:
         hit.overview = tree.summary_of(file, "L1")

@@ -61,7 +61,9 @@ def start(context: Context, name: str, title: str = "", user: str = "", agent: s
     with space.transaction():
         if thread := find(space, check_name(name, "thread's id")):
             return Thread(name, [*thread.episodes[:-1], space.episodes.reopen(thread.ids[-1])])
-        return Thread(name, [space.episodes.start("chat", title=title, source=context.source, ref=name, metadata=owners)])
+        return Thread(
+            name, [space.episodes.start("chat", title=title, source=context.source, ref=name, metadata=owners)]
+        )
 
 
 def add_message(context: Context, name: str, role: str, content: str) -> File:

@@ -75,7 +75,9 @@ class Tree:
                     nodes[place] = leaf if place == leaf.place else Node(place, leaf.modified)
         return [nodes[place]._replace(children=len(children[place])) for place in sorted(nodes)]
 
-    def listing(self, address: str, *, recursive: bool = False, abstracts: bool = False, counts: bool = False) -> Listing:
+    def listing(
+        self, address: str, *, recursive: bool = False, abstracts: bool = False, counts: bool = False
+    ) -> Listing:
         """With `counts`, a directory's size is how many entries it has."""
         entries = [
             Entry(
@@ -158,7 +160,11 @@ class Tree:
     def _messages(self, directory: Place) -> Iterator[File]:
         for episode in (episode for thread in self._threads(directory) for episode in thread.episodes):
             for turn in self._space.episodes.turns(episode.id):
-                if turn.searchable and turn.visible and is_within((file := message_file(turn, episode)).place, directory):
+                if (
+                    turn.searchable
+                    and turn.visible
+                    and is_within((file := message_file(turn, episode)).place, directory)
+                ):
                     yield file
 
     def _memories(self, directory: Place) -> list[File]:
@@ -179,7 +185,9 @@ class Tree:
     def _all_memories(self) -> list[File]:
         episodes = {episode.id: episode for episode in self._space.episodes.recent()}
         memories = self._space.memories.recent(kinds=ORDINARY_KINDS, statuses=("active", "done", "archived"))
-        return [memory_file(each, episodes.get(each.episode or "")) for each in memories if each.ref or not each.merged_into]
+        return [
+            memory_file(each, episodes.get(each.episode or "")) for each in memories if each.ref or not each.merged_into
+        ]
 
 
 def _layer_of(episode: Episode, layer: Layer) -> str:

@@ -14,5 +14,7 @@ from tars.server.rest.operations import BASE, BY_PATH
 
 def routes(tars: Tars) -> list[BaseRoute]:
     pages = [Route("/openapi.json", reference.document), Route("/docs", reference.page)]
-    operations = [Route(path, partial(answer, tars, by_method), methods=list(by_method)) for path, by_method in BY_PATH.items()]
+    operations = [
+        Route(path, partial(answer, tars, by_method), methods=list(by_method)) for path, by_method in BY_PATH.items()
+    ]
     return [*pages, Mount(BASE, Starlette(routes=[*pages, *operations], exception_handlers={HTTPException: refuse}))]

@@ -93,7 +93,9 @@ class CreateSession(_Post):
     def data(self, caller: Caller) -> shapes.Session:
         from tars.dialects.cortex import threads
 
-        thread = threads.start(caller.context, self.thread_id or str(uuid.uuid4()), self.title, self.user_id, self.agent_id)
+        thread = threads.start(
+            caller.context, self.thread_id or str(uuid.uuid4()), self.title, self.user_id, self.agent_id
+        )
         return threads.describe(caller.context.space, thread)
 
 
@@ -155,7 +157,9 @@ class Search(_Post):
     def data(self, caller: Caller) -> list[shapes.Hit]:
         from tars.dialects.cortex.searching import search
 
-        return search(caller.context, self.query, self.thread or self.scope, self.limit, self.min_score, self.return_layers)
+        return search(
+            caller.context, self.query, self.thread or self.scope, self.limit, self.min_score, self.return_layers
+        )
 
 
 class Explore(_Post):
@@ -304,7 +308,9 @@ class IndexAll(_Post):
         from tars.dialects.cortex.upkeep import update_index
 
         done = update_index(caller.context)
-        return AllIndexed(len(all_threads(caller.context.space)), done.indexed_files, done.skipped_files, done.error_files)
+        return AllIndexed(
+            len(all_threads(caller.context.space)), done.indexed_files, done.skipped_files, done.error_files
+        )
 
 
 class ListTenants(_Get):

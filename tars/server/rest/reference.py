@@ -22,7 +22,10 @@ body { font: 16px/1.5 system-ui, sans-serif; max-width: 50rem; margin: 2rem auto
 h2 { font: bold 1rem monospace; margin: 2rem 0 0; padding-top: 1rem; border-top: 1px solid #8884 }
 td { padding-right: 1.5rem; vertical-align: top }"""
 # The address may hold a token.
-_HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'", "Referrer-Policy": "no-referrer"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+    "Referrer-Policy": "no-referrer",
+}
 
 
 class Failure(msgspec.Struct):
@@ -52,7 +55,10 @@ def openapi() -> dict[str, Any]:
     )
     paths: dict[str, dict[str, Any]] = {}
     for (path, operation), reply in zip(routes, replies, strict=True):
-        responses = {"200": {"description": "Done"} | _json(reply), "default": {"description": "Refused"} | _json(failure)}
+        responses = {
+            "200": {"description": "Done"} | _json(reply),
+            "default": {"description": "Refused"} | _json(failure),
+        }
         described = {"summary": operation.description(), **_input(path, operation), "responses": responses}
         paths.setdefault(_template(path), {})[operation.METHOD.lower()] = described
     return {

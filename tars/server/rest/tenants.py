@@ -45,7 +45,11 @@ class Caller:
         return own or persona
 
     def tenants(self) -> list[str]:
-        return [self.grant.persona] if self.grant.persona else list(dict.fromkeys(["default", *persona_names(self.tars.home)]))
+        return (
+            [self.grant.persona]
+            if self.grant.persona
+            else list(dict.fromkeys(["default", *persona_names(self.tars.home)]))
+        )
 
     def switch(self, tenant: str) -> None:
         """Only the owner has anywhere to go. That is kept, since a client does not know when the server restarts."""
