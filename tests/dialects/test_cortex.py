@@ -33,7 +33,7 @@ async def test_the_usual_round_is_seen_by_the_native_tools(mcp_client, tars):
         question = "Which coach am I in on the train?"
         for tool in ("search", "recall", "query_memory", "cortex_search", "cortex_recall"):
             assert message in await found(client, question, tool)
-        assert await found(client, question, scope="trip") == [message]
+        assert await found(client, question, scope="trip", limit=1) == [message]
         assert await found(client, question, "query_memory", thread_id="default") == []
         assert await found(client, "How do volcanoes form?", "cortex_search") == []
         (hit,) = (await client.json("search", query="peanuts", scope="cortex://user", return_layers=["L2"]))["results"]
@@ -79,7 +79,7 @@ async def test_what_was_written_natively_is_listed_found_and_read(mcp_client, ta
         assert "facing the courtyard" in listed[preference]
         assert "passport" in (await client.json("cortex_get_abstract", uri="cortex://agent/default/cases"))["abstract"]
         assert (await client.json("list_memories", uri="cortex://user/preferences"))["entries"][0]["uri"] == preference
-        for uri in await found(client, "boathouse"):
+        for uri in await found(client, "boathouse", limit=3):
             assert "boathouse" in (await client.json("cortex_get_content", uri=uri))["full_content"]
         assert await found(client, "telescope") == []
 

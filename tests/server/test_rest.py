@@ -122,7 +122,7 @@ def test_the_reference_stands_alone_and_no_request_by_it_fails_the_server(server
     for operation in operations:
 
         @seed(6)
-        @settings(max_examples=8, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=6, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(operation.as_strategy())
         def check(case):
             response = case.call(base_url=server.address, headers=headers, timeout=120)

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from tars.dialects.base import Context
 from tars.dialects.cortex import threads
 from tars.dialects.cortex.files import ENDING, File, unframed
@@ -27,8 +29,7 @@ def write(context: Context, address: str, content: str) -> str:
     with space.transaction():
         before = _replaced(Tree(space), place)
         if before and isinstance(before.record, Memory):
-            words = text if ENDING in before.record.metadata else unframed(text)
-            space.life.revise(before.record.id, text=words, source=context.source)
+            _rewrite(context, before.record, text, metadata)
         elif not before and place[0] in (USER, AGENT) and len(text) <= MAX_MEMORY:
             space.memories.remember(text, kind=kind_of(place), source=context.source, ref=uri(place), metadata=metadata)
         elif not before or before.text != text:
@@ -66,6 +67,15 @@ def _replaced(tree: Tree, place: Place) -> File | None:
     if tree.nodes(place) or any(tree.file(place[:depth]) for depth in range(2, len(place))):
         raise InputError(f"{uri(place)} is a directory, or inside a file: choose another path.")
     return None
+
+
+def _rewrite(context: Context, memory: Memory, text: str, metadata: dict[str, str]) -> None:
+    life, is_verbatim = context.space.life, ENDING in memory.metadata
+    if memory.status in ("superseded", "archived"):
+        life.reinstate(memory.id, source=context.source)
+    revised = life.revise(memory.id, text=text if is_verbatim else unframed(text), source=context.source)
+    if is_verbatim and revised.metadata != metadata:
+        context.space.memories.put(replace(revised, metadata=metadata))
 
 
 def _records_at(space: Space, place: Place) -> list[Turn | Memory | Episode]:

@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from tars import hurry
 from tars.app.tars import Tars
 from tars.errors import InputError, InUseError, LockedError, NotFoundError, TarsError
 from tars.server.access import grant_in, refusal
@@ -47,7 +48,8 @@ async def answer(tars: Tars, by_method: Mapping[str, type[Operation]], request: 
         if caller.writes and grant.read_only:
             raise ForbiddenError("This token is read-only: `tars connect` issues one that can write.")
         given = await _body(request) if operation.METHOD == "POST" else request.query_params
-        data = await anyio.to_thread.run_sync(operation.parse({**given, **request.path_params}).data, caller)
+        with hurry.within(None if caller.writes else tars.patience):
+            data = await anyio.to_thread.run_sync(operation.parse({**given, **request.path_params}).data, caller)
     except (TarsError, TimeoutError) as error:
         status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 500)
         return refusal(status, str(error)[:MAX_ERROR])

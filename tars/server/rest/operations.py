@@ -69,6 +69,11 @@ class _Post(Operation):
     EFFECT = "adds"
 
 
+class _Query(Operation):
+    METHOD = "POST"
+    EFFECT = "reads"
+
+
 class ListSessions(_Get):
     """Every chat, meeting and journal, oldest first."""
 
@@ -142,10 +147,9 @@ class CloseAndWait(_Post):
         return threads.close_and_wait(caller.context, self.thread_id, min(self.timeout_secs, LONGEST_WAIT))
 
 
-class Search(_Post):
+class Search(_Query):
     """Search by meaning and by keyword. A score under 0.6 is a weak match."""
 
-    EFFECT = "reads"
     PATHS = ("/search",)
     query: str
     thread: Scope = ""
@@ -162,10 +166,9 @@ class Search(_Post):
         )
 
 
-class Explore(_Post):
+class Explore(_Query):
     """Search, and also show the directories that hold the matches."""
 
-    EFFECT = "reads"
     PATHS = ("/filesystem/explore",)
     query: str
     start_uri: Scope = ""
@@ -322,10 +325,9 @@ class ListTenants(_Get):
         return caller.tenants()
 
 
-class SwitchTenant(_Post):
+class SwitchTenant(_Query):
     """Send the owner's later requests to this persona, which is created if need be. Other tokens stay with theirs."""
 
-    EFFECT = "reads"  # for any token but the owner's, which is never read-only
     PATHS = ("/tenants/switch", "/tenants/tenants/switch")
     tenant_id: Name
 
