@@ -36,13 +36,14 @@ class Context:
     tars: "Tars"
     companion: "Companion"
     tools: "Toolbox"
+    is_owner: bool = False  # it came over stdio or with the owner's token, and so may have their files read
 
     @classmethod
-    def open(cls, tars: "Tars", persona: str, source: str, *, read_only: bool = False) -> Self:
+    def open(cls, tars: "Tars", persona: str, source: str, *, read_only: bool = False, is_owner: bool = False) -> Self:
         """Opens the store if need be, which blocks."""
         companion = tars.open(persona)
         companion.start_working()
-        return cls(tars, companion, companion.tools(source, read_only=read_only))
+        return cls(tars, companion, companion.tools(source, read_only=read_only), is_owner)
 
     @property
     def space(self) -> "Space":

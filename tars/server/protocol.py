@@ -14,7 +14,7 @@ from tars.dialects.base import Answer, Context
 from tars.errors import InputError, TarsError
 from tars.server import toolsets
 from tars.server.toolsets import Toolset
-from tars.server.visits import Request, Visits, client_name, is_read_only
+from tars.server.visits import Request, Visits, client_name, is_owner, is_read_only
 
 _ABOUT_BRIEFING = "Where we left off: the user's profile, recent episodes, open actions and due reminders."
 BRIEFING_RESOURCE = types.Resource(
@@ -67,7 +67,9 @@ class _Tools:
         with hurry.within(self._tars.patience if reads else None):
             # Opened at the first call, so that the handshake waits for no store and no model.
             return await anyio.to_thread.run_sync(
-                lambda: work(Context.open(self._tars, self._persona, source, read_only=read_only))
+                lambda: work(
+                    Context.open(self._tars, self._persona, source, read_only=read_only, is_owner=is_owner(request))
+                )
             )
 
 

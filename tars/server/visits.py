@@ -19,6 +19,10 @@ def is_read_only(request: Request) -> bool:
     return request.request is not None and bool(request.request.auth.read_only)
 
 
+def is_owner(request: Request) -> bool:
+    return request.request is None or request.request.auth.persona is None
+
+
 def client_name(request: Request) -> str:
     """Its token's label, which the user chose; else what it calls itself; else its User-Agent."""
     http, introduced = request.request, request.session.client_params

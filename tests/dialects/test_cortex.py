@@ -35,6 +35,7 @@ async def test_the_usual_round_is_seen_by_the_native_tools(mcp_client, tars):
             assert message in await found(client, question, tool)
         assert await found(client, question, scope="trip", limit=1) == [message]
         assert await found(client, question, "query_memory", thread_id="default") == []
+        assert await found(client, "travel plans", "cortex_search") != []
         assert await found(client, "How do volcanoes form?", "cortex_search") == []
         (hit,) = (await client.json("search", query="peanuts", scope="cortex://user", return_layers=["L2"]))["results"]
         assert hit["uri"].startswith("cortex://user/default/") and hit["overview"] is None

@@ -3,6 +3,9 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+import numpy as np
+from msgspec.structs import replace
+
 from tars.dialects.base import Context
 from tars.dialects.cortex import threads
 from tars.dialects.cortex.files import File, document_file, document_place, memory_file, message_file, thread_of
@@ -18,6 +21,7 @@ from tars.recall.entries import Filter, load
 from tars.recall.search import MAX_LIMIT, Recall
 from tars.text import clip
 
+FAIR_GUESS = hits.RELEVANT / 2
 SNIPPET_TOKENS = 200
 EXPLORED_MATCHES = 20
 # How many more hits are asked for than wanted, since some will turn out to be elsewhere.
@@ -50,11 +54,15 @@ def explore(context: Context, query: str, start: str, layers: Collection[str]) -
     return Explored(query, path, [_hit(context.space, tree, each, layers) for each in found], len(path), len(found))
 
 
-def on_their_scale(score: float) -> float:
-    """Stretched so that the line below which TARS calls a hit weak falls on theirs."""
-    if score < hits.RELEVANT:
-        return round(score / hits.RELEVANT * USUAL_MIN_SCORE, 4)
-    return round(1 - (1 - score) / (1 - hits.RELEVANT) * (1 - USUAL_MIN_SCORE), 4)
+def _on_their_scale(ranked: list[hits.Hit]) -> list[hits.Hit]:
+    """Best first, and stretched so that the line below which TARS calls a hit weak falls on theirs.
+
+    Their clients drop what TARS's would be shown as a weak match, so a fair guess passes when there is nothing better.
+    """
+    ranked = sorted(ranked, key=lambda hit: -hit.score)
+    line = min(max(ranked[0].score if ranked else 0, FAIR_GUESS), hits.RELEVANT)
+    scores = np.interp([hit.score for hit in ranked], [0, line, 1], [0, USUAL_MIN_SCORE, 1])
+    return [replace(hit, score=round(float(score), 4)) for hit, score in zip(ranked, scores, strict=True)]
 
 
 def _find(context: Context, query: str, scope: Place, limit: int, min_score: float) -> list[_Found]:
@@ -69,10 +77,10 @@ def _find(context: Context, query: str, scope: Place, limit: int, min_score: flo
         hit
         for only in _filters(space, scope)
         for hit in recall.search(query, only, limit=asked, budget=1, patience=context.tools.patience).hits
-        if on_their_scale(hit.score) >= min_score and hit.status != "archived"
+        if hit.status != "archived"
     ]
     best: dict[Place, _Found] = {}
-    for found in _as_files(space, sorted(ranked, key=lambda hit: -hit.score)):
+    for found in _as_files(space, [hit for hit in _on_their_scale(ranked) if hit.score >= min_score]):
         if is_within(found.file.place, scope):
             best.setdefault(found.file.place, found)
     kept = list(best.values())[:limit]
@@ -111,7 +119,7 @@ def _as_files(space: Space, ranked: list[hits.Hit]) -> Iterator[_Found]:
             file = message_file(record, episode)
         else:
             file = File((SESSION, thread_of(episode), TIMELINE, OVERVIEW), episode, "")
-        yield _Found(file._replace(text=hit.text), on_their_scale(hit.score))
+        yield _Found(file._replace(text=hit.text), hit.score)
 
 
 def _hit(space: Space, tree: Tree, found: _Found, layers: Collection[str]) -> Hit:

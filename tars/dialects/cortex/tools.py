@@ -55,7 +55,7 @@ class Search(Tool):
     query: str
     scope: Scope = ""
     limit: Limit = 10
-    min_score: float = 0.5
+    min_score: float = USUAL_MIN_SCORE
     return_layers: Layers = ("L0",)
 
     def run(self, context: Context) -> Answer:

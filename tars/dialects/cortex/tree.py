@@ -1,5 +1,6 @@
 """A persona's records, seen as Cortex's directories and files."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -48,6 +49,7 @@ class Tree:
     def __init__(self, space: Space) -> None:
         self._space = space
         self._summaries: dict[tuple[Place, Layer], str] = {}
+        self._newest_in: dict[Place, list[File]] = {}
 
     def file(self, place: Place) -> File | None:
         space = self._space
@@ -137,8 +139,11 @@ class Tree:
         return built[::-1] if built and all(built) else [file.gist for file in self._newest(directory)]
 
     def _newest(self, directory: Place) -> list[File]:
-        files = [file for file in self.files(directory) if file.record.status != "archived" and file.gist]
-        return sorted(files, key=lambda file: file.record.time, reverse=True)[:MOST_QUOTED]
+        if directory not in self._newest_in:
+            files = (file for file in self.files(directory) if file.record.status != "archived")
+            newest = heapq.nlargest(MOST_QUOTED, files, key=lambda file: file.record.time)
+            self._newest_in[directory] = [file for file in newest if file.gist]
+        return self._newest_in[directory]
 
     def _leaves(self, directory: Place, recursive: bool) -> list[Node]:
         """Files, and the directories that are there even when empty. Listing the threads reads none of them."""
