@@ -24,7 +24,7 @@ USER_ONLY = {
     "speech": ("model", "speaker_model"),
     "listen": ("source", "device", "keep_audio"),
     "voice": ("name",),
-    "server": ("enabled", "port"),
+    "server": ("enabled", "port", "origins"),
     "sync": ("target", "endpoint", "minutes"),
 }
 
@@ -87,6 +87,7 @@ class UserConfig(Section, frozen=True):
 class ServerConfig(Section, frozen=True):
     enabled: bool
     port: Annotated[int, Meta(ge=0, le=65535)]
+    origins: tuple[str, ...]
 
 
 class SyncConfig(Section, frozen=True):

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from tars import personas
+from tars.app import tokens
 from tars.app.exports import whole_persona
 from tars.app.locking import forget_passphrase
 from tars.app.tars import Tars
@@ -74,6 +75,7 @@ def delete_persona(tars: Tars, name: str, *, export: bool | None = None) -> Path
             shutil.rmtree(folder.resolve())
         folder.unlink(missing_ok=True)  # a link to it
         shutil.rmtree(home.clients(name), ignore_errors=True)
+        tokens.revoke_all(home, name)
         personas.own_file(home, name).unlink(missing_ok=True)
     if was_locked:
         forget_passphrase(tars, name)

@@ -12,7 +12,7 @@ from tars.personas import DEFAULT_PERSONA
 from tars.text import printable
 
 # Threads that may be inside native code, which would abort Python's own shutdown.
-_MODEL_THREADS = ("load-model", "jobs", "screen-work")
+_MODEL_THREADS = ("load-model", "jobs", "errand", "screen-work")
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from tars import dialects
 from tars.app.tars import BRIEFLY
 from tars.cli.common import GlobalOption, PersonaOption, open_home, tell
 from tars.cli.options import WithGlobalOption
+from tars.errors import InputError
 from tars.personas import DEFAULT_PERSONA
 
 
@@ -23,7 +24,7 @@ def mcp(
     """Serve one persona's memory over MCP on standard input and output."""
     import anyio
 
-    from tars.server.protocol import serve_stdio
+    from tars.server.stdio import serve_stdio
 
     # A read of standard input cannot be interrupted, so Ctrl-C ends the process as SIGTERM does. Every write that
     # was answered is committed, and unfinished jobs stay queued.
@@ -37,14 +38,23 @@ def mcp(
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="By default, port in config.toml.")] = None,
+    allow_remote: Annotated[bool, typer.Option("--allow-remote", help="Let --host be one that others reach.")] = False,
     web: Annotated[bool, typer.Option("--web", help="Also serve the TUI to a browser.")] = False,
     persona: PersonaOption = DEFAULT_PERSONA,
     use_global: GlobalOption = False,
 ) -> None:
-    """Serve every persona's memory over MCP on HTTP, without the TUI."""
+    """Serve every persona's memory over MCP and REST, without the TUI."""
     from tars.app.tokens import owner_token
-    from tars.server.http import HttpServer
+    from tars.server.http import HttpServer, is_loopback
 
+    if not is_loopback(host):
+        if not allow_remote:
+            raise InputError(
+                f"Other machines could reach {host or 'every address'}: add --allow-remote if you mean it."
+            )
+        tell(
+            "Other machines can reach this server, and tokens and memories travel in the clear: put TLS in front of it."
+        )
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
@@ -53,8 +63,6 @@ def serve(
         tars.passphrases.ask = None  # a request must not wait for someone to come to the terminal
         tui = [sys.executable, "-P", "-m", "tars.tui.served", persona, *["--global"] * use_global]
         server = HttpServer(tars, host, port, tui if web else ())
-        if host not in ("127.0.0.1", "::1", "localhost"):
-            tell("Other machines can reach this address, and the token travels in the clear: put TLS in front of it.")
         tell(f"Serving MCP at {server.url(persona)}. The token is in {tars.home.token}. Ctrl-C stops.")
         if web:  # what is not a terminal may be a log
             token = owner_token(tars.home) if sys.stderr.isatty() else "TOKEN"

@@ -6,9 +6,15 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tars import hurry
 from tars.encryption import Key
 
 SECONDS_TO_WAIT_FOR_A_WRITER = 60
+SECONDS_TO_WAIT_IN_A_HURRY = 3.5
+
+
+def seconds_to_wait() -> float:
+    return SECONDS_TO_WAIT_IN_A_HURRY if hurry.is_on() else SECONDS_TO_WAIT_FOR_A_WRITER
 
 
 def driver(is_encrypted: bool) -> Any:
@@ -22,7 +28,7 @@ def connect(path: Path, key: Key | None) -> sqlite3.Connection:
         path.touch(mode=0o600, exist_ok=False)
     module = driver(key is not None)
     db: sqlite3.Connection = module.connect(
-        path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, check_same_thread=False
+        path, timeout=seconds_to_wait(), isolation_level=None, check_same_thread=False
     )
     db.row_factory = module.Row
     # Its log would go to standard error, and a large sort to a temporary file.

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple, TypeVar, get_origin
 
 import msgspec
 
+from tars import hurry
 from tars.encryption import Key
 from tars.errors import StoreError
-from tars.memory.database import connect, driver
+from tars.memory.database import connect, driver, seconds_to_wait
 from tars.memory.erasure import Tombstone, erased
 from tars.memory.migrations import MIGRATIONS
 from tars.memory.records import Record, Turn, derived_id, new_id
@@ -38,12 +39,13 @@ class Ledger:
         self.path = path
         self._key = key
         self._failure: type[Exception] = driver(key is not None).Error
-        self._lock = threading.RLock()
+        self._lock = threading.Condition(threading.RLock())
         self._depth = 0
         self._witnessed = 0
         self._listeners: list[Callable[[], None]] = []
         with self._guarded():
             self._db = connect(path, key)
+            self._db.execute("PRAGMA busy_timeout = 5")  # `rows` does the waiting
         self._migrate()
         self.device: str = self.value("SELECT value FROM meta WHERE key = 'device'")
 
@@ -80,9 +82,20 @@ class Ledger:
             for listener in self._listeners:
                 listener()
 
-    def rows(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
+    def rows(self, sql: str, *parameters: object, patience: float | None = None) -> list[sqlite3.Row]:
+        """While it waits for another process's write, for `patience` seconds at most, other threads go on reading."""
+        give_up = time.monotonic() + (patience or seconds_to_wait())
         with self._guarded():
-            return self._db.execute(sql, parameters).fetchall()
+            while True:
+                try:
+                    return self._db.execute(sql, parameters).fetchall()
+                except self._failure as error:
+                    if str(error) != "database is locked":
+                        raise
+                if time.monotonic() > give_up:
+                    raise self._busy()
+                if not self._db.in_transaction:
+                    self._lock.wait(0.01)
 
     def column(self, sql: str, *parameters: object) -> list[Any]:
         return [row[0] for row in self.rows(sql, *parameters)]
@@ -177,11 +190,17 @@ class Ledger:
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-            except self._failure as error:
-                raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
+        if not self._lock.acquire(timeout=seconds_to_wait() if hurry.is_on() else -1):
+            raise self._busy()
+        try:
+            yield
+        except self._failure as error:
+            raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
+        finally:
+            self._lock.release()
+
+    def _busy(self) -> StoreError:
+        return StoreError(f"The ledger {self.path} is locked by a long write: try again when that is done.")
 
 
 # One bound parameter for a list of any length: `WHERE id IN {LIST}` with `as_list(ids)`.

@@ -12,6 +12,7 @@ from tars.memory.records import Memory
 STANDING = ("allergy", "name", "diet", "health", "medication", "style", "language", "home", "job", "employer", "family")
 HALF_LIFE_DAYS = 60
 SECONDS_PER_DAY = 86_400
+SECONDS_TO_WAIT_TO_COUNT = 0.2
 
 
 def fades(memory: Memory) -> bool:
@@ -37,11 +38,12 @@ class Strength:
         return strengths
 
     def renew(self, ids: Iterable[str]) -> None:
-        """Count a use. Counts are local and best-effort, so a home that cannot be written is no error here."""
+        """Count a use. Counts are local and best-effort, so a ledger that is busy or read-only is no error."""
         if ids := list(ids):
             with suppress(StoreError):
                 self._ledger.rows(
                     f"""INSERT INTO uses SELECT id, 1, ? FROM memories WHERE id IN {LIST}
                         ON CONFLICT DO UPDATE SET count = count + 1, latest = excluded.latest""",
                     *(time.time(), as_list(ids)),
+                    patience=SECONDS_TO_WAIT_TO_COUNT,
                 )

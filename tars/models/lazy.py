@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Generic, TypeVar
 
+from tars import hurry
 from tars.errors import ModelError, TarsError
 from tars.report import Reporter
 
@@ -28,7 +29,7 @@ class Lazy(Generic[T]):
     def get(self, patience: float | None = None) -> T | None:
         """The model, or None if it cannot be had or is still loading after `patience` seconds."""
         future = self._started()
-        wait([future], patience)
+        wait([future], hurry.at_most(patience))
         return future.result() if future.done() and not future.exception() else None
 
     def require(self) -> T:

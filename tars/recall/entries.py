@@ -142,7 +142,11 @@ def all_entries(space: Space) -> Iterator[Entry]:
 
 def changed_entries(space: Space, changes: Iterable[Change]) -> dict[str, Entry | None]:
     """The new entry for each record that the changes touch; None where it is to be removed."""
-    ids = {change.record for change in changes if change.table in (Turn.TABLE, Memory.TABLE, Episode.TABLE)}
+    tables = (Turn.TABLE, Memory.TABLE, Episode.TABLE)
+    return entries_for(space, {change.record for change in changes if change.table in tables})
+
+
+def entries_for(space: Space, ids: set[str]) -> dict[str, Entry | None]:
     records = load(space, ids)
     places = {(turn.episode, turn.position) for turn in records if isinstance(turn, Turn)}
     # The following turn is indexed with this one's words, so it changes too.

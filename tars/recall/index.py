@@ -2,8 +2,10 @@
 
 import shutil
 import threading
+from functools import partial
 from typing import NamedTuple
 
+from tars import hurry
 from tars.errors import TarsError
 from tars.memory.records import derived_id
 from tars.memory.space import Space
@@ -20,6 +22,7 @@ from tars.report import Reporter
 
 CATCH_UP_SECONDS = 1.0
 CHANGES_WORTH_A_PROGRESS_BAR = 500
+MOST_SCANNED_IN_A_HURRY = 1000  # changes
 
 
 class Nearest(NamedTuple):
@@ -36,6 +39,7 @@ class Index:
         self.keywords = Keywords(space, reporter)
         self.vectors = VectorTable(space, shelf, reporter)
         self.vocabulary = Vocabulary(space, shelf, reporter)
+        self._by_word, self._by_meaning = hurry.Errand(), hurry.Errand()
 
     def update(self, patience: float | None = None, stopping: threading.Event | None = None) -> None:
         """Bring it up to date; all but the keywords only if the embedder can be had within `patience` seconds."""
@@ -73,19 +77,38 @@ class Index:
     def matching(self, wanted: Wanted, only: Filter, limit: int) -> list[str]:
         """Ids by keyword. Sees every write, even while the table is behind or cannot be used."""
         try:
-            if self._space.key:  # it starts empty in each process, and filling it takes no longer than a scan
-                self._follow(self.keywords, "Indexing words", None)
-            self.keywords.catch_up(CATCH_UP_SECONDS)
+            if not hurry.is_on():
+                self._catch_up_words()
+            elif self.keywords.behind():
+                self._by_word.run(self._catch_up_words, CATCH_UP_SECONDS / 2)
             reached = self.keywords.cursor().seq
             found = self.keywords.search(wanted, only, limit)
             reached = min(reached, self.keywords.cursor().seq)  # the search may have dropped a damaged table
         except TarsError as error:
             self._reporter.warn(str(error))
             reached, found = 0, []
-        return found + self.keywords.scan([*wanted.exact, *wanted.related], only, limit, after=reached)
+        is_far = hurry.is_on() and self._space.ledger.head() - reached > MOST_SCANNED_IN_A_HURRY
+        rest = self.keywords.skim if is_far else partial(self.keywords.scan, after=reached)
+        return found + rest([*wanted.exact, *wanted.related], only, limit)
 
     def nearest(self, text: str, words: dict[str, str], only: Filter, limit: int, patience: float | None) -> Nearest:
         """`words` maps the query's terms to their words."""
+        work = partial(self._nearest, text, words, only, limit, patience)
+        if not hurry.is_on():
+            return work()
+        if not self.keywords.is_open:  # LanceDB takes seconds to import, which can pass while the embedder is awaited
+            self._by_word.run(self.keywords.size, seconds=0)
+        late = "The search by meaning took too long." if self._embedder.get(0) else "The embedder is still loading."
+        return self._by_meaning.run(work) or Nearest(
+            {}, {}, f"Searched by keyword only. {self._embedder.problem or late}"
+        )
+
+    def _catch_up_words(self) -> None:
+        if self._space.key:  # it starts empty in each process, and filling it takes no longer than a scan
+            self._follow(self.keywords, "Indexing words", None)
+        self.keywords.catch_up(CATCH_UP_SECONDS)
+
+    def _nearest(self, text: str, words: dict[str, str], only: Filter, limit: int, patience: float | None) -> Nearest:
         embedder = self._embedder.get(patience)
         if not embedder:
             return Nearest(

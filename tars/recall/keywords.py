@@ -6,9 +6,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tars.memory.space import Space
-from tars.recall.entries import Entry, Filter, changed_entries, to_arrow
+from tars.recall.entries import Entry, Filter, changed_entries, entries_for, to_arrow
 from tars.recall.table import Table
 from tars.report import Reporter
+
+MOST_SKIMMED_FOR = 12  # terms
+_SKIM = " UNION ALL ".join(
+    f"SELECT * FROM (SELECT id FROM {table} WHERE {text} LIKE ?1 ORDER BY rowid DESC LIMIT 2000)"
+    for table, text in (("memories", "text"), ("turns", "text"), ("episodes", "title || abstract"))
+)
 
 
 class Wanted(NamedTuple):
@@ -42,14 +48,23 @@ class Keywords(Table):
     def scan(self, wanted: Sequence[str], only: Filter, limit: int, after: int) -> list[str]:
         """The same search, straight from the ledger, over the changes that the table has not reached."""
         matches: dict[str, set[str]] = {}
-        while changes := self._space.ledger.changes(after, self.CHANGES_PER_BATCH):
+        while wanted and (changes := self._space.ledger.changes(after, self.CHANGES_PER_BATCH)):
             after = changes[-1].seq
             for entry in changed_entries(self._space, changes).values():
                 if entry and only.admits(entry) and (shared := set(wanted).intersection(entry.terms)):
                     matches[entry.id] = shared
-        counts = Counter(term for shared in matches.values() for term in shared)
-        rarity = {term: math.log(1 + len(matches) / count) for term, count in counts.items()}
-        return sorted(matches, key=lambda id: -sum(rarity[term] for term in matches[id]))[:limit]
+        return _best(matches, limit)
+
+    def skim(self, wanted: Sequence[str], only: Filter, limit: int) -> list[str]:
+        """Cruder than `scan`, and quick however far behind the table is: SQLite looks for each term's letters."""
+        matches: dict[str, set[str]] = {}
+        for term in wanted[:MOST_SKIMMED_FOR]:
+            letters = term.removesuffix("i") if len(term) > 3 else term  # "happi" is the stem of "happy"
+            for id in self._space.ledger.column(_SKIM, f"%{letters}%"):
+                matches.setdefault(id, set()).add(term)
+        ids = _best(matches, 5 * limit)
+        entries = entries_for(self._space, set(ids))
+        return [id for id in ids if (entry := entries[id]) and only.admits(entry)][:limit]
 
     def size(self) -> int:
         return sum(self._search(lambda table: [int(table.count_rows())]))
@@ -68,3 +83,10 @@ class Keywords(Table):
             table.create_index(
                 "words", config=lancedb.index.FTS(base_tokenizer="whitespace", max_token_length=None, **untouched)
             )
+
+
+def _best(matches: dict[str, set[str]], limit: int) -> list[str]:
+    """Given the terms that each record has: those with the most and the rarest."""
+    counts = Counter(term for shared in matches.values() for term in shared)
+    rarity = {term: math.log(1 + len(matches) / count) for term, count in counts.items()}
+    return sorted(matches, key=lambda id: -sum(rarity[term] for term in matches[id]))[:limit]

@@ -43,6 +43,10 @@ class Table(ABC):
     def _maintain_index(self, table: Any) -> None:
         """Create the table's search index if it is time for one."""
 
+    @property
+    def is_open(self) -> bool:
+        return self._handle is not None
+
     def cursor(self) -> Cursor:
         """How far the table has followed. Zero if it is gone, or followed a ledger that has since been replaced."""
         cursor = self._storage.cursor()

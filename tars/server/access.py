@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from tars.app import tokens
 from tars.app.tokens import OWNER, Grant
+from tars.errors import TarsError
 from tars.home import Home
 
 _TOKEN_BASE = re.compile(r"/t/([^/]+)")
@@ -49,8 +50,15 @@ class TokenCheck:
         if base := _TOKEN_BASE.match(scope["path"]):
             # As the root, it is left out of routing and kept in every address that a route gives back.
             scope["root_path"], token = base[0], base[1]
-        scope["auth"] = OWNER if is_same(token, self._owner_token) else tokens.grant_of(self._home, token)
-        if scope["auth"] or scope["path"].removeprefix(scope["root_path"]) == "/health":
+        if scope["path"].removeprefix(scope.get("root_path", "")) == "/health":
+            return await self._app(scope, receive, send)
+        try:
+            scope["auth"] = OWNER if is_same(token, self._owner_token) else tokens.grant_of(self._home, token)
+        except TarsError:  # its words name the home, and the caller may be anyone
+            return await refusal(401, "The list of tokens cannot be read: `tars connect` says why.")(
+                scope, receive, send
+            )
+        if scope["auth"]:
             return await self._app(scope, receive, send)
         message = "Send `Authorization: Bearer TOKEN`, with a token from `tars connect` or the file `token`."
         return await refusal(401, message)(scope, receive, send)

@@ -1,4 +1,4 @@
-"""JSON-RPC's own errors for what is not a message. The SDK's transports answer some of these in plain text, or never."""
+"""JSON-RPC's own errors for what is not a message. The SDK answers some of these in plain text, or never."""
 
 import json
 import re

@@ -4,6 +4,7 @@ import errno
 import socket
 import threading
 from collections.abc import Sequence
+from ipaddress import ip_address
 from typing import Literal
 from urllib.parse import quote
 
@@ -14,6 +15,13 @@ from tars.app.tokens import owner_token
 from tars.errors import TarsError
 
 LOOPBACK = "127.0.0.1"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 class HttpServer:
@@ -27,7 +35,8 @@ class HttpServer:
         from tars.server.routes import application
 
         token = owner_token(tars.home)
-        app: ASGIApp = application(tars, token)
+        routes = application(tars, token)
+        app: ASGIApp = routes
         listener = _listen(host, tars.config.server.port if port is None else port)
         self.port: int = listener.getsockname()[1]
         self.address = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
@@ -36,8 +45,15 @@ class HttpServer:
 
             app = WebView(app, token, [*tui, self.address])
         ws: Literal["auto", "none"] = "auto" if tui else "none"
+        # No access log: a path may hold a token.
         settings = uvicorn.Config(app, log_config=None, access_log=False, ws=ws, timeout_graceful_shutdown=1)
-        self._server = uvicorn.Server(settings)
+
+        class Server(uvicorn.Server):
+            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                routes.state.hang_up()
+                await super().shutdown(sockets)
+
+        self._server = Server(settings)
         self._thread = threading.Thread(target=self._server.run, args=([listener],), name="http", daemon=True)
         self._thread.start()
 

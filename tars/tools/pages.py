@@ -83,6 +83,8 @@ def earlier_values(before: dict[str, Any]) -> list[str]:
 def _episode_page(space: Space, episode: Episode, layer: int) -> str:
     people = ", ".join(space.episodes.participants(episode.id))
     head = _heading(episode) + (f"\nWith {people}." if people else "")
+    if client := _client_of(episode):
+        head += f"\nRecorded by {client}."
     if episode.source.startswith(HANDED_BY):
         head += f"\nHanded over by {episode.source.removeprefix(HANDED_BY)}."
     if layer == 2:
@@ -116,6 +118,7 @@ def _memory_page(space: Space, memory: Memory) -> str:
         "arousal": memory.arousal,
         "confirmed": plural(memory.confirmations, "time") if memory.confirmations else None,
         "written by": memory.source,
+        "from a conversation recorded by": memory.episode and _client_of(space.episodes.require(memory.episode)),
         "valid until": memory.valid_to,
         "superseded by": memory.superseded_by and short(memory.superseded_by),
     }
@@ -162,6 +165,11 @@ def _change(revision: Revision, before: dict[str, Any]) -> str:
     return "; ".join(
         [f"{revision.time:{MINUTE}} {revision.reason}{f' by {revision.source}' * bool(revision.source)}", *was]
     )
+
+
+def _client_of(episode: Episode) -> str:
+    """The assistant that sent its turns, if one did."""
+    return episode.source if episode.source.partition(":")[0] in ("mcp", "rest") else ""
 
 
 def _heading(episode: Episode) -> str:

@@ -33,7 +33,7 @@ def reply(tools: "Toolbox", call: specs.Call) -> str:
             return tools.briefing(call)
         case specs.Recall():
             recalled = tools.recall(call)
-            space.strength.renew(hit.id for hit in recalled.cited[:3])
+            tools.count_use(hit.id for hit in recalled.cited[:3])
             listed = list_hits(recalled.hits, space.name, call.budget or tools.config.recall.budget)
             return f"{listed}\nNote: {recalled.note}" if recalled.note else listed
         case specs.Read():

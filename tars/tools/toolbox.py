@@ -1,5 +1,6 @@
 """What each tool does. MCP, the commands and the Python API all call these, and differ only in how they answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
@@ -41,6 +42,11 @@ class Toolbox:
     def run(self, call: specs.Call) -> str:
         """Run a tool, and answer as a model needs it."""
         return reply(self, call)
+
+    def count_use(self, ids: Iterable[str]) -> None:
+        """Renew the strength of memories that were handed to the caller."""
+        if not self.read_only:
+            self.space.strength.renew(ids)
 
     def find(self, place: str) -> tuple[Space, Shown]:
         """A record of this persona's, or of one whose memory it may read."""

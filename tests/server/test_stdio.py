@@ -7,6 +7,7 @@ import sys
 
 from mcp import Client, StdioServerParameters
 
+from tars.server.framing import LARGEST_LINE
 from tars.tools.specs import TOOLS
 
 
@@ -107,6 +108,17 @@ def test_only_json_rpc_reaches_standard_output(no_models):
         for name, tool in TOOLS.items():
             required = tool.__struct_fields__[: len(tool.__struct_fields__) - len(tool.__struct_defaults__)]
             assert send("tools/call", {"name": name, "arguments": dict.fromkeys(required, "x")}, id=name)["id"] == name
+        long = json.dumps({"method": "ping", "params": {"x": "x" * LARGEST_LINE}, "jsonrpc": "2.0", "id": 7})
+        for line, id, code in [
+            ("{oops", None, -32700),
+            ("\n[]", None, -32600),
+            ('{"jsonrpc": "2.0", "id": 5, "method": 3}', 5, -32600),
+            (long, 7, -32600),
+        ]:
+            print(line, file=process.stdin, flush=True)
+            refused = json.loads(process.stdout.readline())
+            assert (refused["id"], refused["error"]["code"]) == (id, code)
+        assert send("ping", {}, id=8)["result"] == {}
         rest, errors = process.communicate()
     assert (rest, process.returncode, errors.count("a native warning")) == ("", 0, len(TOOLS))
 
