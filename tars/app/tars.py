@@ -56,6 +56,10 @@ class Tars:
                 self._companions[name] = Companion(self, self.persona(name))
             return self._companions[name]
 
+    def opened(self) -> list[str]:
+        with self._lock:
+            return list(self._companions)
+
     def can_open(self, name: str) -> bool:
         """Without asking anyone for anything."""
         folder = self.home.space(name)

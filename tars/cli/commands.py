@@ -19,6 +19,7 @@ from tars.cli import (
     personas,
     revising,
     serving,
+    syncing,
     transfer,
     upkeep,
     voices,
@@ -59,6 +60,7 @@ app.command()(graph.graph)
 app.command()(graph.tags)
 app.command()(serving.mcp)
 app.command()(serving.serve)
+app.command()(syncing.sync)
 app.command()(upkeep.init)
 app.command()(upkeep.stats)
 app.command()(upkeep.reindex)

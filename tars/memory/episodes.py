@@ -76,7 +76,9 @@ class Episodes:
             previous = next(iter(self.last_turns(episode.id, 1)), None)
             for new in turns:
                 position = previous.position + 1 if previous else 0
-                turn = _turn(self._unused_id(episode.id, position), episode, position, new)
+                # What is said here and now is on no other machine, though one may put a turn in the same place.
+                is_live = new.is_memo or (new.time is None and new.start is None)
+                turn = _turn(new_id() if is_live else self._unused_id(episode.id, position), episode, position, new)
                 if turn.role == "assistant":
                     self._link_reply(turn, new.quotes, previous)
                 stored.append(previous := self._ledger.put(turn))

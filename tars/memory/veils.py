@@ -20,19 +20,22 @@ class Veils:
         self._jobs = jobs
 
     def draw(self, by: str, reason: Reason, spans: Iterable[Span], records: Iterable[str] = ()) -> None:
-        """Hide the spans, and the replies that quoted `by`, the spans' turns or `records`, however indirectly."""
+        """Hide the spans, and the replies that quoted `by`, the spans' turns or `records`, however indirectly.
+
+        Drawing the same again changes nothing.
+        """
         touched: dict[str, Turn] = {}
         for span in spans:
             if turn := touched.get(span.turn) or self._ledger.get(Turn, span.turn):
-                touched[turn.id] = replace(turn, veils=(*turn.veils, Veil(by, reason, span.start, span.end)))
+                touched[turn.id] = _veiled(turn, Veil(by, reason, span.start, span.end))
         sources = [by, *records, *touched]
         while sources:
             derived = self._ledger.get_many(Turn, self._links.derived_from(sources))
             replies = [turn for turn in derived if turn.id not in touched]
             for reply in replies:
-                touched[reply.id] = replace(reply, veils=(*reply.veils, Veil(by, reason, 0, len(reply.text))))
+                touched[reply.id] = _veiled(reply, Veil(by, reason, 0, len(reply.text)))
             sources = [reply.id for reply in replies]
-        self._store(touched.values())
+        self._store(touched[turn.id] for turn in self._ledger.get_many(Turn, touched) if turn != touched[turn.id])
 
     def lift(self, by: str, reason: Reason) -> None:
         turns = self._ledger.select(Turn, "WHERE veils != '[]' AND instr(veils, ?)", by)
@@ -49,3 +52,7 @@ class Veils:
 
     def _store(self, turns: Iterable[Turn]) -> None:
         self.clear_layers({self._ledger.put(turn).episode for turn in turns})
+
+
+def _veiled(turn: Turn, veil: Veil) -> Turn:
+    return turn if veil in turn.veils else replace(turn, veils=(*turn.veils, veil))
