@@ -3,11 +3,13 @@
 import signal
 import sys
 import threading
+from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from tars import dialects
+from tars.app.sync_timer import SyncTimer
 from tars.app.tars import BRIEFLY
 from tars.cli.common import GlobalOption, PersonaOption, open_home, tell
 from tars.cli.options import WithGlobalOption
@@ -68,6 +70,7 @@ def serve(
             token = owner_token(tars.home) if sys.stderr.isatty() else "TOKEN"
             tell(f"Open {server.address}/?token={token} in a browser.")
         companion.start_working()
-        while not stopping.wait(1):  # on Windows, a wait without end would not let the signal through
-            pass
+        with closing(SyncTimer(tars)):
+            while not stopping.wait(1):  # on Windows, a wait without end would not let the signal through
+                pass
         server.stop()

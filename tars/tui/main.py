@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
 
+from tars.app.sync_timer import SyncTimer
 from tars.app.tars import Tars
 from tars.errors import InputError, TarsError
 from tars.tui import startup
@@ -223,6 +224,7 @@ class MainScreen(Screen[None]):
     async def _start(self) -> None:
         gc.set_threshold(5000, 2, 500)  # from now on in short pauses, which a key does not notice
         await self._desks.start()
+        self._cleanup.callback(SyncTimer(self._tars).close)
         if self.served_at:
             self._status.show_server(self.served_at)
         elif self._tars.config.server.enabled:
