@@ -24,15 +24,15 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} is not Unicode text: save it as UTF-8.") from error
 
 
-def write_text(path: Path, text: str) -> None:
-    """Whole or not at all, and private to its owner. A link is followed, since people keep dotfiles behind one."""
+def write_text(path: Path, text: str, *, mode: int = 0o600) -> None:
+    """Whole or not at all, and by default private. A link is followed, since people keep dotfiles behind one."""
     target = path.resolve()
     try:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
             written = Path(folder) / target.name
-            written.touch(mode=0o600)
             written.write_text(text, encoding="utf-8", newline="")
+            written.chmod(mode)
             written.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error

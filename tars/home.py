@@ -23,11 +23,16 @@ class Home:
 
     @classmethod
     def find(cls, *, ignore_project: bool = False) -> "Home":
-        if not ignore_project and not os.environ.get("TARS_HOME"):
-            for folder in (Path.cwd(), *Path.cwd().parents):
-                if (folder / PROJECT_FOLDER).is_dir():
-                    return cls(folder / PROJECT_FOLDER, is_project=True)
-        return cls.of_user()
+        is_chosen = ignore_project or os.environ.get("TARS_HOME")
+        return (None if is_chosen else cls.of_project()) or cls.of_user()
+
+    @classmethod
+    def of_project(cls, *folders: Path) -> "Home | None":
+        """That of the first of these folders to have one; by default, of the nearest above the working directory."""
+        for folder in folders or (Path.cwd(), *Path.cwd().parents):
+            if (folder / PROJECT_FOLDER).is_dir():
+                return cls(folder.absolute() / PROJECT_FOLDER, is_project=True)
+        return None
 
     @classmethod
     def of_user(cls) -> "Home":

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings
 
 from tars.app.tars import Tars
-from tars.home import Home
+from tars.home import Home, model_cache
 from tars.memory.space import Space
 from tars.models import shelf
 from tars.report import Reporter
@@ -43,6 +43,21 @@ def home(tmp_path, monkeypatch):
     root.mkdir()
     monkeypatch.setenv("TARS_HOME", str(root))
     return Home(root)
+
+
+@pytest.fixture
+def user_folder(tmp_path, monkeypatch):
+    """A scratch `~`, and the working directory too, for whatever looks for other programs' settings."""
+    folder = tmp_path / "user"
+    folder.mkdir()
+    monkeypatch.setenv("TARS_CACHE", str(model_cache()))
+    for name in ("HOME", "USERPROFILE", "APPDATA", "WIN_PD_OVERRIDE_APPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    for name in list(os.environ):
+        if name.startswith(("XDG_CONFIG", "CLAUDE_CONFIG", "CODEX_", "CLINE_", "OPENCLAW_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(folder)
+    return folder
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from tars.app.tars import Tars
 from tars.errors import AudioError, InputError, ModelError
@@ -13,6 +13,9 @@ from tars.importers.drafts import store_draft
 from tars.importers.formats import read_file
 from tars.importers.purged import purged_from
 from tars.importers.recording import import_recording
+from tars.importers.vault.reading import is_page, read_pages
+from tars.importers.vault.storing import store_pages
+from tars.memory.records import Memory, Turn
 from tars.memory.space import Space
 from tars.recall.hits import SHORT_ID
 from tars.speech.vocabulary import vocabulary_of
@@ -27,7 +30,14 @@ class Skipped(Struct):
 
 
 class Purged(Skipped):
-    """A file that was read, apart from what has been purged of it."""
+    """A file that was read, apart from what has been purged of it, or changed here since."""
+
+
+class FromPages(Struct):
+    """What the pages of a Markdown export held that was new."""
+
+    added: int  # records of every kind
+    revised: int
 
 
 class Imported(Struct):
@@ -35,6 +45,7 @@ class Imported(Struct):
     turns: int = 0
     memories: int = 0
     skipped: list[Skipped] = []
+    pages: FromPages | UnsetType = UNSET
 
 
 class Version(Struct, frozen=True):
@@ -48,7 +59,10 @@ def import_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bo
     companion = tars.open(persona)
     space, summary = companion.space, Imported()
     before = space.memories.count(statuses=None)
-    for path in files_in(paths):
+    files = list(files_in(paths))
+    if pages := set(filter(is_page, files)):
+        _import_pages(space, pages, summary, dry_run)
+    for path in (each for each in files if each not in pages):
         try:
             added = _import_file(tars, space, path, dry_run)
         except (InputError, AudioError, ModelError) as error:
@@ -63,7 +77,7 @@ def import_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bo
                 summary.skipped.append(Purged(str(path), f"What was purged of it is left out: {named}."))
     if not dry_run:
         companion.settle()
-    summary.memories = space.memories.count(statuses=None) - before
+    summary.memories += space.memories.count(statuses=None) - before
     return summary
 
 
@@ -90,6 +104,18 @@ def _versions(paths: Sequence[Path]) -> set[Version]:
             status = path.stat()
             versions.add(Version(path, status.st_size, status.st_mtime_ns))
     return versions
+
+
+def _import_pages(space: Space, paths: set[Path], summary: Imported, dry_run: bool) -> None:
+    pages, problems = read_pages(paths)
+    stored = store_pages(space, pages, dry_run=dry_run)
+    turns = [each for each in stored.added if isinstance(each, Turn)]
+    summary.pages = FromPages(len(stored.added), stored.revised)
+    summary.episodes += dict.fromkeys(turn.episode for turn in turns)
+    summary.turns += len(turns)
+    summary.memories += sum(isinstance(each, Memory) for each in stored.added) * dry_run
+    summary.skipped += [Skipped(str(path), reason) for path, reason in problems.items()]
+    summary.skipped += [Purged(str(path), reason) for path, reason in stored.passed_over.items()]
 
 
 def _import_file(tars: Tars, space: Space, path: Path, dry_run: bool) -> list[tuple[str, int]]:

@@ -97,9 +97,13 @@ def revoke_all(home: Home, persona: str) -> None:
 
 def grant_of(home: Home, token: str) -> Grant | None:
     """What a client's token allows at this moment."""
-    digest = _digest(token)
-    entry = next((each for each in issued(home) if each.digest == digest), None)
+    entry = entry_of(home, token)
     return Grant(entry.persona, entry.label, entry.read_only) if entry else None
+
+
+def entry_of(home: Home, token: str) -> Issued | None:
+    digest = _digest(token)
+    return next((each for each in issued(home) if each.digest == digest), None)
 
 
 def _digest(token: str) -> str:

@@ -7,6 +7,7 @@ import typer
 from tars import __version__
 from tars.cli import (
     asking,
+    connecting,
     continuity,
     demo,
     devices,
@@ -61,6 +62,7 @@ app.command()(graph.tags)
 app.command()(serving.mcp)
 app.command()(serving.serve)
 app.command()(syncing.sync)
+app.command()(connecting.connect)
 app.command()(upkeep.init)
 app.command()(upkeep.stats)
 app.command()(upkeep.reindex)

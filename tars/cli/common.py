@@ -4,12 +4,14 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
 from tars.app.tars import Tars
+from tars.errors import InputError
 from tars.home import Home
 from tars.report import Reporter
 from tars.text import printable
@@ -124,10 +126,14 @@ def ask_passphrase(label: str) -> str:
 
 
 @contextmanager
-def open_home(use_global: bool = False, *, patience: float | None = None, with_global: bool = False) -> Iterator[Tars]:
+def open_home(
+    use_global: bool = False, *, patience: float | None = None, with_global: bool = False, project: Path | None = None
+) -> Iterator[Tars]:
+    if not (home := Home.of_project(project) if project else Home.find(ignore_project=use_global)):
+        raise InputError(f"{project} has no memory of its own: run `tars init` there.")
     reporter = ConsoleReporter()
     try:
-        with Tars(Home.find(ignore_project=use_global), reporter, patience=patience, with_global=with_global) as tars:
+        with Tars(home, reporter, patience=patience, with_global=with_global) as tars:
             if sys.stdin and sys.stdin.isatty():
                 tars.passphrases.ask = lambda name: ask_passphrase(f"Passphrase for {name}")
             yield tars

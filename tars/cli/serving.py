@@ -4,6 +4,7 @@ import signal
 import sys
 import threading
 from contextlib import closing
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +20,8 @@ from tars.personas import DEFAULT_PERSONA
 
 def mcp(
     dialect: Annotated[dialects.Name | None, typer.Option(help="Serve that system's tools instead.")] = None,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Serve only the tools that change nothing.")] = False,
+    project: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Use that project's memory.")] = None,
     persona: PersonaOption = DEFAULT_PERSONA,
     use_global: GlobalOption = False,
     with_global: WithGlobalOption = False,
@@ -31,10 +34,10 @@ def mcp(
     # A read of standard input cannot be interrupted, so Ctrl-C ends the process as SIGTERM does. Every write that
     # was answered is committed, and unfinished jobs stay queued.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with open_home(use_global, patience=BRIEFLY, with_global=with_global) as tars:
+    with open_home(use_global, patience=BRIEFLY, with_global=with_global, project=project) as tars:
         tars.passphrases.ask = None  # standard input is the client's
         tars.persona(persona)
-        anyio.run(serve_stdio, tars, persona, dialect)
+        anyio.run(serve_stdio, tars, persona, dialect, read_only)
 
 
 def serve(

@@ -67,7 +67,7 @@ def import_(
     _report(summary, as_json, dry_run)
     if 0 < sum(not isinstance(each, Purged) for each in summary.skipped) == len(list(files_in(paths))):
         raise typer.Exit(1)
-    if not summary.turns and not as_json:
+    if not summary.turns and not summary.pages and not as_json:
         show("Nothing new to add.")
 
 
@@ -93,7 +93,13 @@ def _report(summary: "Imported", as_json: bool, dry_run: bool) -> None:
         tell(f"Skipped {skipped.path}: {skipped.reason}")
     if as_json:
         show_json(summary)
-    elif summary.turns:
+        return
+    if pages := summary.pages:
+        counts = {"new record": pages.added, "edit": pages.revised}
+        news = " and ".join(plural(count, noun) for noun, count in counts.items() if count)
+        verb = "Would take up" if dry_run else "Took up"
+        show(f"{verb} {news} from the exported pages." if news else "Nothing new in the exported pages.")
+    if summary.turns:
         added = f"{plural(summary.turns, 'turn')} in {plural(len(summary.episodes), 'episode')}"
         show(f"Would add {added}." if dry_run else f"Added {added}, and noted {plural(summary.memories, 'memory')}.")
 
@@ -103,13 +109,16 @@ def export(
     format: Annotated[
         Format | None, typer.Option(help="By default the ending of --output, else md for an episode.")
     ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="PATH", help="Write to this file.")] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="PATH", help="The file or folder.")] = None,
     persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
 ) -> None:
-    """Write an episode as Markdown notes, JSON or captions; or the whole persona as JSON, which imports back."""
+    """Write an episode as notes, JSON or captions; or the whole persona as JSON or a folder of Markdown."""
     format = format or Format.__members__.get("json" if as_json else output.suffix[1:].lower() if output else "")
+    if id is None and format == Format.md:
+        _folder(persona, output, use_global)
+        return
     text = _whole(persona, format, use_global) if id is None else _episode(id, persona, format, use_global)
     if not output:
         show(text.removesuffix("\n"))
@@ -126,11 +135,27 @@ def _whole(persona: str, format: Format | None, use_global: bool) -> str:
     from tars.exporters.persona import export_persona
 
     if format not in (None, Format.json):
-        raise InputError(f"A whole persona is JSON only: for {format}, give an id from `tars list --type episode`.")
+        raise InputError(f"A whole persona is json or md: for {format}, give an id from `tars list --type episode`.")
     with open_home(use_global) as tars:
         if is_locked(tars.home, persona):
             tell(f"{persona} is locked, but this export is not encrypted.")
         return export_persona(whole_persona(tars, persona))
+
+
+def _folder(persona: str, folder: Path | None, use_global: bool) -> None:
+    from tars.exporters.vault.folder import export_folder
+    from tars.exporters.vault.pages import LEFT_OUT
+
+    if not folder:
+        raise InputError("A whole persona in Markdown is a folder: name it with --output.")
+    with open_home(use_global) as tars:
+        if is_locked(tars.home, persona):
+            tell(f"{persona} is locked, but this export is not encrypted.")
+        written = export_folder(tars.open(persona).space, folder)
+    for path in written.kept:
+        tell(f"Left {path} as it is, since it holds something that is not in this memory: import it, or delete it.")
+    tell(f"Wrote {plural(written.changed, 'page')} of {written.pages:,} in {folder}, and removed {written.removed:,}.")
+    tell(LEFT_OUT)
 
 
 def _episode(id: str, persona: str, format: Format | None, use_global: bool) -> str:

@@ -70,12 +70,13 @@ def reindex(
 def doctor(
     persona: PersonaOption = DEFAULT_PERSONA, as_json: JsonOption = False, use_global: GlobalOption = False
 ) -> None:
-    """Check the settings, memories, models and microphone, and say what to do about any problem."""
+    """Check the settings, memories, models, microphone and MCP clients, and say what to do about any problem."""
     from tars.app.health import examine
+    from tars.connect.checking import check_registrations
 
     with open_home(use_global) as tars:
         tars.persona(persona)
-        findings = examine(tars)
+        findings = [*examine(tars), *check_registrations()]
     if as_json:
         show_json(findings)
     else:

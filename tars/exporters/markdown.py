@@ -49,11 +49,11 @@ class _Page:
 
     def text(self) -> str:
         sections = self._sections(contents_of(self._space, self._episode))
-        parts = [f"## {_literal(self._say(title))}\n\n{body}" for title, body in sections.items() if body]
+        parts = [f"## {literal(self._say(title))}\n\n{body}" for title, body in sections.items() if body]
         topics = self._episode.topics
         if not all(topic in self._episode.overview for topic in topics):
-            parts.insert(0, self._say("Topics: {}").format(_literal(", ".join(topics))))
-        return "\n\n".join([f"# {_literal(self._episode.title)}", self._byline(), *parts]) + "\n"
+            parts.insert(0, self._say("Topics: {}").format(literal(", ".join(topics))))
+        return "\n\n".join([f"# {literal(self._episode.title)}", self._byline(), *parts]) + "\n"
 
     def _sections(self, contents: Contents) -> dict[str, str]:
         """Those of the overview, with the lists that it has in brief given in full."""
@@ -64,7 +64,7 @@ class _Page:
             for title, kinds in SECTIONS.items()
         }
         memos = [turn for turn in contents.turns if turn.is_memo]
-        lists[MEMOS] = "\n".join(f"- {_literal(turn.current)}{self._moment(turn)}" for turn in memos)
+        lists[MEMOS] = "\n".join(f"- {literal(turn.current)}{self._moment(turn)}" for turn in memos)
         written, basis = sections_in(self._episode.overview), Basis.of(self._episode)
         if not basis.template or basis.digest != contents.digest:
             return {"Summary": _prose(written.get("Summary", [])), **lists}
@@ -76,7 +76,7 @@ class _Page:
         clock = f", {time:%H:%M}" if time.hour or time.minute else ""
         minutes = round(max((turn.end or turn.start or 0 for turn in turns), default=0) / 60)
         length = self._say("{} minutes").format(minutes) if self._is_chinese else plural(minutes, "minute")
-        people = dict.fromkeys(_literal(turn.speaker) for turn in turns if turn.speaker not in NOBODY)
+        people = dict.fromkeys(literal(turn.speaker) for turn in turns if turn.speaker not in NOBODY)
         details = [self._day(time.date()) + clock, length if minutes else "", ", ".join(people)]
         return " · ".join(filter(None, details))
 
@@ -86,8 +86,8 @@ class _Page:
             return f"- [{'x' if note.status == 'done' else ' '}] {_with_owner(note)}{self._due(note)}{moment}"
         earlier = [old for old in replaced if old.superseded_by == note.id and old.episode != self._episode.id]
         says = self._say("Replaces the decision of {}: {}")
-        below = "".join(f"\n  - {says.format(self._day(old.time.date()), _literal(old.text))}" for old in earlier)
-        return f"- {_literal(note.text)}{moment}{below}"
+        below = "".join(f"\n  - {says.format(self._day(old.time.date()), literal(old.text))}" for old in earlier)
+        return f"- {literal(note.text)}{moment}{below}"
 
     def _due(self, note: Memory) -> str:
         due = note.due
@@ -114,7 +114,7 @@ class _Page:
 
 
 def _with_owner(note: Memory) -> str:
-    text, owner = _literal(note.text), _literal(note.owner or "")
+    text, owner = literal(note.text), literal(note.owner or "")
     if not owner:
         return text
     named = re.search(rf"(?<![A-Za-z0-9]){re.escape(owner)}(?![A-Za-z0-9])", text)
@@ -125,14 +125,14 @@ def _with_owner(note: Memory) -> str:
 
 def _prose(lines: Sequence[str]) -> str:
     """Paragraphs and bullets, and no other Markdown."""
-    blocks = [f"- {_literal(line[2:])}\n" if line.startswith("- ") else f"\n{_literal(line)}\n\n" for line in lines]
+    blocks = [f"- {literal(line[2:])}\n" if line.startswith("- ") else f"\n{literal(line)}\n\n" for line in lines]
     return re.sub(r"\n{3,}", "\n\n", "".join(blocks)).strip()
 
 
 def _message(turn: Turn) -> str:
     """Messages are Markdown already."""
-    return f"**{_literal(turn.speaker or 'Someone')}**\n\n{turn.visible}"
+    return f"**{literal(turn.speaker or 'Someone')}**\n\n{turn.visible}"
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", one_line(text))

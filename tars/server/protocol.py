@@ -27,10 +27,10 @@ BRIEFING_PROMPT = types.Prompt(
 )
 
 
-def mcp_server(tars: Tars, persona: str, dialect: str | None = None) -> Server[Any]:
+def mcp_server(tars: Tars, persona: str, dialect: str | None = None, *, read_only: bool = False) -> Server[Any]:
     """The low-level server, since the high-level one ignores unknown arguments and writes unions into schemas."""
     toolset = toolsets.of_dialect(dialects.load(dialect)) if dialect else toolsets.native()
-    tools = _Tools(tars, persona, toolset)
+    tools = _Tools(tars, persona, toolset, read_only)
     server: Server[Any] = Server(
         "tars",
         version=__version__,
@@ -44,13 +44,14 @@ def mcp_server(tars: Tars, persona: str, dialect: str | None = None) -> Server[A
 
 
 class _Tools:
-    def __init__(self, tars: Tars, persona: str, toolset: Toolset) -> None:
+    def __init__(self, tars: Tars, persona: str, toolset: Toolset, read_only: bool) -> None:
         self._tars = tars
         self._persona = persona
         self._toolset = toolset
+        self._read_only = read_only
 
     async def list(self, request: Request, _params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=self._toolset.listing(read_only=is_read_only(request)))
+        return types.ListToolsResult(tools=self._toolset.listing(read_only=self._read_only or is_read_only(request)))
 
     async def call(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
@@ -60,9 +61,10 @@ class _Tools:
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
 
     async def answer(self, request: Request, name: str, arguments: dict[str, Any]) -> Answer:
-        work, reads, read_only = self._toolset.parse(name, arguments), self._toolset.reads(name), is_read_only(request)
+        work, reads = self._toolset.parse(name, arguments), self._toolset.reads(name)
+        read_only = self._read_only or is_read_only(request)
         if read_only and not reads:
-            raise InputError(f"This token is read-only, so it cannot run {name}: `tars connect` issues one that can.")
+            raise InputError(f"This client is read-only, so it cannot run {name}: `tars connect` can change that.")
         source = f"mcp:{client_name(request)}".removesuffix(":")
         with hurry.within(self._tars.patience if reads else None):
             # Opened at the first call, so that the handshake waits for no store and no model.

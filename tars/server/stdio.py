@@ -15,8 +15,8 @@ from tars.server.framing import LARGEST_LINE, Fault
 from tars.server.protocol import mcp_server
 
 
-async def serve_stdio(tars: Tars, persona: str, dialect: str | None = None) -> None:
-    server = mcp_server(tars, persona, dialect)
+async def serve_stdio(tars: Tars, persona: str, dialect: str | None = None, read_only: bool = False) -> None:
+    server = mcp_server(tars, persona, dialect, read_only=read_only)
 
     async def messages() -> AsyncIterator[bytes]:
         while line := await anyio.to_thread.run_sync(_next_line, sys.stdin.buffer):

@@ -79,7 +79,7 @@ def test_a_failure_is_one_sentence_on_standard_error(no_models, command, argumen
     assert cause in done.stderr
 
 
-def test_doctor_names_what_is_missing_and_fails_on_what_is_broken(no_models, command, home):
+def test_doctor_names_what_is_missing_and_fails_on_what_is_broken(no_models, user_folder, command, home):
     assert "tars models fetch" in command("doctor").stdout
     home.agents.mkdir()
     (home.agents / "odd.toml").write_text("prompt = 3")

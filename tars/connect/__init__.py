@@ -1,0 +1,1 @@
+"""Registering TARS with other assistants, and checking those registrations."""

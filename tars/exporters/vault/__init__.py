@@ -1,0 +1,1 @@
+"""A whole persona as a folder of linked Markdown pages."""

@@ -1,0 +1,1 @@
+"""Reading back the folder of Markdown that `tars export --format md` writes."""
