@@ -76,17 +76,14 @@ class Index:
 
     def matching(self, wanted: Wanted, only: Filter, limit: int) -> list[str]:
         """Ids by keyword. Sees every write, even while the table is behind or cannot be used."""
+        reached, found = 0, []
         try:
-            if not hurry.is_on():
-                self._catch_up_words()
-            elif self.keywords.behind():
-                self._by_word.run(self._catch_up_words, CATCH_UP_SECONDS / 2)
-            reached = self.keywords.cursor().seq
-            found = self.keywords.search(wanted, only, limit)
-            reached = min(reached, self.keywords.cursor().seq)  # the search may have dropped a damaged table
+            if self._ready_words():
+                before = self.keywords.cursor().seq
+                found = self.keywords.search(wanted, only, limit)
+                reached = min(before, self.keywords.cursor().seq)  # the search may have dropped a damaged table
         except TarsError as error:
             self._reporter.warn(str(error))
-            reached, found = 0, []
         is_far = hurry.is_on() and self._space.ledger.head() - reached > MOST_SCANNED_IN_A_HURRY
         rest = self.keywords.skim if is_far else partial(self.keywords.scan, after=reached)
         return found + rest([*wanted.exact, *wanted.related], only, limit)
@@ -98,10 +95,23 @@ class Index:
             return work()
         if not self.keywords.is_open:  # LanceDB takes seconds to import, which can pass while the embedder is awaited
             self._by_word.run(self.keywords.size, seconds=0)
-        late = "The search by meaning took too long." if self._embedder.get(0) else "The embedder is still loading."
-        return self._by_meaning.run(work) or Nearest(
-            {}, {}, f"Searched by keyword only. {self._embedder.problem or late}"
-        )
+        if found := self._by_meaning.run(work):
+            return found
+        return _by_keyword("The search by meaning took too long.") if self._embedder.get(0) else self._unloaded()
+
+    def _unloaded(self) -> Nearest:
+        return _by_keyword(self._embedder.problem or "The embedder is still loading.")
+
+    def _ready_words(self) -> bool:
+        """Whether the keywords' table is to be searched. In a hurry it is not, until it has been opened."""
+        if not hurry.is_on():
+            self._catch_up_words()
+            return True
+        if self.keywords.behind():
+            self._by_word.run(self._catch_up_words, CATCH_UP_SECONDS / 2)
+        if not self.keywords.is_open:
+            self._by_word.run(self.keywords.size, CATCH_UP_SECONDS / 2)
+        return self.keywords.is_open
 
     def _catch_up_words(self) -> None:
         if self._space.key:  # it starts empty in each process, and filling it takes no longer than a scan
@@ -111,9 +121,7 @@ class Index:
     def _nearest(self, text: str, words: dict[str, str], only: Filter, limit: int, patience: float | None) -> Nearest:
         embedder = self._embedder.get(patience)
         if not embedder:
-            return Nearest(
-                {}, {}, f"Searched by keyword only. {self._embedder.problem or 'The embedder is still loading.'}"
-            )
+            return self._unloaded()
         try:
             if self._space.key and patience is None:
                 self.update()
@@ -122,7 +130,7 @@ class Index:
             cosines = self.vectors.search(embedder.embed_query(text), only, limit)
             found = Nearest({id: embedder.likeness(each) for id, each in cosines.items()}, self.vocabulary.akin(words))
         except TarsError as error:
-            return Nearest({}, {}, f"Searched by keyword only. {error}")
+            return _by_keyword(str(error))
         if self.vectors.behind() > CHANGES_WORTH_A_PROGRESS_BAR:
             return found._replace(
                 note="Some records have no vector yet, and are found by keyword: `tars reindex` fills them in."
@@ -142,3 +150,7 @@ class Index:
         finally:
             if is_long:
                 self._reporter.progress(task, total, total)
+
+
+def _by_keyword(why: str) -> Nearest:
+    return Nearest({}, {}, f"Searched by keyword only. {why}")
