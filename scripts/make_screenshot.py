@@ -1,4 +1,4 @@
-"""Make the README's screenshot from a real run of the demo and a question. Needs rsvg-convert and Fira Code."""
+"""Make the README's screenshots from a real run of the demo and a few messages. Needs rsvg-convert and Fira Code."""
 
 import argparse
 import asyncio
@@ -11,7 +11,8 @@ from tars.app.tars import Tars
 from tars.home import Home
 from tars.tui.app import TarsApp
 
-SCREENSHOT = Path(__file__).parent.parent / "assets" / "screenshot.png"
+ASSETS = Path(__file__).parent.parent / "assets"
+ABOUT_ME = ("I live in Ghent and I work at Northwind.", "My sister Ines keeps bees.", "I am allergic to peanuts.")
 # Late enough that there are notes, and early enough that the meeting is still playing.
 ASK_AFTER_TURNS = 12
 
@@ -23,28 +24,43 @@ def save(app: TarsApp, path: Path) -> None:
     subprocess.run(["rsvg-convert", "--output", path], input=svg.encode(), check=True)
 
 
-async def photograph(app: TarsApp, size: tuple[int, int], path: Path) -> None:
+async def say(app: TarsApp, *messages: str) -> None:
+    for message in messages:
+        app.main.desk.chat.send(message)
+        while app.main.desk.chat.is_replying:
+            await asyncio.sleep(0.1)
+
+
+async def photograph(app: TarsApp, size: tuple[int, int], folder: Path) -> None:
     async with app.run_test(size=size) as pilot:
         await app.main.do("demo")
         desk = app.main.desk
         while desk.live.activity and len(desk.live.query(".transcript .text")) < ASK_AFTER_TURNS:
             await asyncio.sleep(0.2)
-        for question in (QUESTION, "How much will it cost?"):
-            desk.chat.send(question)
-            while desk.chat.is_replying:
-                await asyncio.sleep(0.1)
+        await say(app, QUESTION, "How much will it cost?")
         await pilot.pause(0.5)
-        save(app, path)
+        save(app, folder / "screenshot.png")
+
+        while desk.live.activity:
+            await asyncio.sleep(0.2)
+        await say(app, *ABOUT_ME)
+        await pilot.resize_terminal(90, 26)
+        for action in ("notes", "graph"):
+            app.clear_notifications()
+            await app.main.do(action)
+            await pilot.pause(3)
+            save(app, folder / f"{action}.png")
+            await pilot.press("escape")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, nargs=2, default=(150, 40), metavar=("COLUMNS", "ROWS"))
-    parser.add_argument("--output", type=Path, default=SCREENSHOT)
+    parser.add_argument("--output", type=Path, default=ASSETS, metavar="FOLDER")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
-        home.config.write_text("[server]\nenabled = false\n")
+        home.config.write_text('[server]\nenabled = false\n[user]\nname = "Mira"\n')
         with Tars(home) as tars:
             app = TarsApp(tars, "tars")
             try:

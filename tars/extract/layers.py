@@ -98,5 +98,7 @@ def sections_in(overview: str) -> Sections:
 
 
 def _note_line(note: Memory) -> str:
-    aside = "done" if note.status == "done" else f"due {spoken_date(note.due)}" if note.due else ""
+    # Most notes spell the date out themselves.
+    due = f"due {spoken_date(note.due)}" if note.due and str(note.due.year) not in note.text else ""
+    aside = "done" if note.status == "done" else due
     return f"- {one_line(note.text)}{f' ({aside})' if aside else ''}"

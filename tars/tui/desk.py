@@ -3,13 +3,12 @@
 import asyncio
 from dataclasses import dataclass
 
-from textual import work
 from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
 from tars.errors import TarsError
-from tars.tui.background import after_paint, in_thread
+from tars.tui.background import after_paint, attempt, in_thread
 from tars.tui.chat.pane import ChatPane
 from tars.tui.live.pane import LivePane
 from tars.tui.seat import Seat
@@ -42,7 +41,7 @@ class Desk(Widget):
     def on_mount(self) -> None:
         after_paint(self, self._follow)
 
-    @work
+    @attempt()
     async def _follow(self) -> None:
         from tars.tui.agenda.alarm import Alarm
 

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from pkgutil import resolve_name
 from typing import ClassVar
 
-from textual import on, work
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
+from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
@@ -30,6 +31,7 @@ from tars.tui.seat import DEMO
 from tars.tui.voice import VoiceBar
 
 WIDE = 120  # columns
+SMALLEST = Size(40, 10)
 
 
 class MainScreen(Screen[None]):
@@ -76,6 +78,9 @@ class MainScreen(Screen[None]):
         self._redraw()
         after_paint(self, self._start)
         self.watch(self.app, "app_focus", self._focus_prompt, init=False)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.query_one(Header).warn_of_size(event.size.width < SMALLEST.width or event.size.height < SMALLEST.height)
 
     def _focus_prompt(self, is_in_front: bool) -> None:
         """In a browser the app starts out of focus, and then Textual focuses nothing."""
@@ -220,7 +225,7 @@ class MainScreen(Screen[None]):
         self._status.show_desk(self.desk)
         self.refresh_bindings()
 
-    @work
+    @attempt()
     async def _start(self) -> None:
         gc.set_threshold(5000, 2, 500)  # from now on in short pauses, which a key does not notice
         await self._desks.start()

@@ -15,6 +15,7 @@ NO_SERVER = "[server]\nenabled = false\n"
 
 class User:
     def __init__(self, pilot, tars):
+        self.pilot = pilot
         self.app, self.tars, self.press, self.click = pilot.app, tars, pilot.press, pilot.click
 
     @property

@@ -32,3 +32,4 @@ class OpeningNote(Line):
         for at, each in enumerate(opening.due):
             rows.append(link("agenda", f"{'' if at else 'Due':10}") + literal(each))
         self.say(lines(rows))
+        self.query_ancestor("ChatPane").set_class(bool(rows), "-resuming")

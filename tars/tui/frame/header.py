@@ -20,6 +20,11 @@ class Header(Horizontal):
         yield Static(id="recording")
         yield Static(id="home")
 
+    def warn_of_size(self, is_too_small: bool) -> None:
+        if is_too_small != self.has_class("-cramped"):
+            self.set_class(is_too_small, "-cramped")
+            self.query_one("#brand", Static).update("Window too small" if is_too_small else "TARS")
+
     def show(self, seat: Seat, recording: list[str]) -> None:
         persona = seat.persona
         who = [

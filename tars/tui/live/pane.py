@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from textual import on, work
+from textual import on
 from textual.containers import Container, Vertical
 from textual.message import Message
 
@@ -164,7 +164,7 @@ class LivePane(Vertical):
         self._set_shown(True)
         self._start(start)
 
-    @work
+    @attempt()
     async def _start(self, start: Callable[[], "Capture"]) -> None:
         if not self.children:  # not before it is needed, for the first paint's sake
             await self.mount(self._meter, Container(self._transcript, Vertical(self._notes, self._related)))
