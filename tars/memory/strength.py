@@ -27,8 +27,7 @@ class Strength:
 
     def of(self, memories: Sequence[Memory]) -> dict[str, float]:
         """From 1 down to 0. Each use starts the curve again, and like importance makes it slower."""
-        rows = self._ledger.rows(f"SELECT * FROM uses WHERE record IN {LIST}", as_list(each.id for each in memories))
-        uses = {row["record"]: (row["count"], row["latest"]) for row in rows}
+        uses = self.uses(memories)
         strengths = {}
         for memory in memories:
             count, latest = uses.get(memory.id, (0, 0))
@@ -36,6 +35,11 @@ class Strength:
             half_life = HALF_LIFE_DAYS * (0.5 + memory.importance) * (1 + count + memory.confirmations)
             strengths[memory.id] = 0.5 ** (days / half_life) if fades(memory) else 1.0
         return strengths
+
+    def uses(self, memories: Iterable[Memory]) -> dict[str, tuple[int, float]]:
+        """For each that was ever used: how often, and when last, in seconds of Unix time."""
+        rows = self._ledger.rows(f"SELECT * FROM uses WHERE record IN {LIST}", as_list(each.id for each in memories))
+        return {row["record"]: (row["count"], row["latest"]) for row in rows}
 
     def renew(self, ids: Iterable[str]) -> None:
         """Count a use. Counts are local and best-effort, so a ledger that is busy or read-only is no error."""
