@@ -147,7 +147,7 @@ def _folder(persona: str, folder: Path | None, use_global: bool) -> None:
     from tars.exporters.vault.pages import LEFT_OUT
 
     if not folder:
-        raise InputError("A whole persona in Markdown is a folder: name it with --output.")
+        raise InputError("Give --output FOLDER for the whole persona, or an id from `tars list --type episode`.")
     with open_home(use_global) as tars:
         if is_locked(tars.home, persona):
             tell(f"{persona} is locked, but this export is not encrypted.")

@@ -24,6 +24,8 @@ class News(NamedTuple):
 
 def news_in(space: Space, page: Page) -> News:
     news = News([], [], [])
+    if space.tombstones.has(page.subject.id):
+        return news
     for entry in page.entries:
         theirs = entry.record
         ours = space.ledger.get(type(theirs), theirs.id)
