@@ -35,6 +35,10 @@ def _parse_json5(text: str) -> Any:
 
 
 def _rewrite_json(text: str, data: Data) -> str:
+    return splicing.rewrite(text, _parse_json(text), data)
+
+
+def _rewrite_json5(text: str, data: Data) -> str:
     return splicing.rewrite(text, _parse_json5(text), data)
 
 
@@ -83,6 +87,6 @@ def _update(node: Any, old: Any, new: Any) -> None:
 
 
 JSON = Syntax("JSON", _parse_json, _rewrite_json)
-JSON5 = Syntax("JSON", _parse_json5, _rewrite_json)  # which takes in JSON with comments
+JSON5 = Syntax("JSON", _parse_json5, _rewrite_json5)  # which takes in JSON with comments
 TOML = Syntax("TOML", tomllib.loads, _rewrite_toml)
 YAML = Syntax("YAML", _parse_yaml, _rewrite_yaml)
