@@ -14,9 +14,9 @@ _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 @contextmanager
-def within(seconds: float | None) -> Iterator[None]:
-    """All the waits inside share these seconds. None is no hurry."""
-    before = _deadline.set(None if seconds is None else time.monotonic() + seconds)
+def within(patience: float | None) -> Iterator[None]:
+    """All the waits inside share the seconds that a model has to load, and one more to use it. None is no hurry."""
+    before = _deadline.set(None if patience is None else time.monotonic() + patience + 1)
     try:
         yield
     finally:

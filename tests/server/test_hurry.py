@@ -30,8 +30,8 @@ async def test_a_search_outlasts_a_hung_embedder_and_a_locked_index_that_is_far_
         async with mcp_client() as client:
             found = await client.text("recall", query="who is happy")
             assert "her bees" in found and "by keyword only" in found
-            assert "供应商" in await client.text("recall", query="杭州")
-            assert "58" not in await client.text("recall", query="locker")
+            found = await client.text("recall", query="杭州 locker")
+            assert "供应商" in found and "58" not in found
     released.set()
 
 
