@@ -84,6 +84,7 @@ def _episode_json(space: Space, episode: Episode, layer: int) -> Json:
         "time": episode.time,
         "status": episode.status,
         "scope": episode.scope,
+        "source": episode.source,
         "participants": space.episodes.participants(episode.id),
         "abstract": episode.abstract,
         "overview": episode.overview if layer >= 1 else "",
