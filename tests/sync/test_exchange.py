@@ -1,0 +1,131 @@
+"""The files in a target, and what may happen to them."""
+
+import gzip
+import shutil
+import threading
+
+import pytest
+
+from tars.app.locking import is_locked, lock_persona, unlock_persona
+from tars.app.sync_timer import SyncTimer
+from tars.app.syncing import sync_persona
+from tars.app.tars import Tars
+from tars.errors import ConfigError, InputError, LockedError, StoreError
+from tars.home import Home
+from tars.personas import create_persona, load_persona, update_persona
+from tars.sync import parcels
+from tars.sync.target import Target
+from tests.machines import traces
+
+
+def test_a_folder_that_is_half_copied_completes_later(machine, target, tmp_path):
+    a, b = machine("a"), machine("b")
+    for text in ("First", "Second"):
+        turn = a.say(text)
+        a.sync()
+    first, second = sorted((target / "tars").iterdir())
+    b.target = tmp_path / "copy"
+    (copy := b.target / "tars").mkdir(parents=True)
+    shutil.copy(second, copy)
+    (copy / first.name).write_bytes(first.read_bytes()[:50])
+    (copy / ".DS_Store").write_text("not ours")
+    assert b.sync().waiting == 2
+    assert b.space.episodes.recent() == []
+
+    shutil.copy(first, copy)
+    assert b.sync().waiting == 0
+    assert [each.text for each in b.space.episodes.turns(turn.episode)] == ["First", "Second"]
+
+
+def test_an_interrupted_sync_and_an_emptied_target_lose_nothing_and_files_stay_few(machine, target, monkeypatch):
+    monkeypatch.setattr("tars.sync.exchange.MOST_SMALL_FILES", 3)
+    a, b = machine("a"), machine("b")
+    for number, step in enumerate(["write", "remove", None] * 4):
+        a.space.memories.remember(f"Fact {number}")
+        with monkeypatch.context() as broken:
+            if step:
+                broken.setattr(Target, step, lambda *_: (_ for _ in ()).throw(StoreError("unplugged")))
+            try:
+                a.sync()
+            except StoreError:
+                assert step
+    assert len(list((target / "tars").iterdir())) <= 4
+    assert b.sync().pulled == 12
+    shutil.rmtree(target)
+    assert a.sync().pushed == 12
+    assert machine("c").sync().pulled == 12
+
+
+def test_what_a_target_holds_is_checked(machine, target, warnings):
+    a, b = machine("a"), machine("b")
+    id = a.space.memories.remember("Ines keeps bees").id
+    a.sync()
+    (good,) = (target / "tars").iterdir()
+    lines = gzip.decompress(good.read_bytes())
+    for bad in (lines.replace(id.encode(), b"../../x"), lines.replace(b"memories", b"meta"), b"[[", b"\xff"):
+        content = gzip.compress(bad)
+        (target / "tars" / parcels.name_for(content, 1, id, id, is_sealed=False)).write_bytes(content)
+    assert (b.sync().waiting, b.texts()) == (4, ["Ines keeps bees"])
+    assert sum("cannot be used" in message for message in warnings.messages) == 4
+
+    for name in ("v2-anything.tars", good.name.replace(f"v1-{parcels.SCHEMA}-", "v1-999-")):
+        (target / "tars" / name).touch()
+        with pytest.raises(InputError, match="newer TARS"):
+            b.sync()
+        (target / "tars" / name).unlink()
+
+
+def test_a_locked_persona_travels_encrypted_with_its_settings(machine, target, home, cli, monkeypatch, tmp_path):
+    a = machine("a")
+    monkeypatch.setenv("TARS_HOME", str(a.tars.home.root))
+    create_persona(a.tars.home, "diary", prompt="You keep zebra58.", model="ollama_chat/x", reads=["scribe"])
+    a.tars.open("diary").space.memories.remember("The gift is a zebra58")
+    cli("sync", target, "-p", "diary")
+    assert traces(target, "zebra58")
+    lock_persona(a.tars, "diary", "open sesame")
+    monkeypatch.setenv("TARS_PASSPHRASE", "open sesame")
+    cli("sync", target, "-p", "diary")
+    assert not traces(target, "zebra58")
+
+    monkeypatch.setenv("TARS_HOME", str(home.root))
+    for passphrase in ("", "wrong"):
+        monkeypatch.setenv("TARS_PASSPHRASE", passphrase)
+        with pytest.raises(LockedError):
+            cli("sync", target, "-p", "diary")
+    assert not traces(home.root, "zebra58")
+    monkeypatch.setenv("TARS_PASSPHRASE", "open sesame")
+    synced = cli("sync", target, "--all", "--json")["diary"]
+    assert synced.pop("pulled") and synced == {"pushed": 0, "conflicts": 0, "waiting": 0}
+    assert is_locked(home, "diary")
+    assert not traces(home.spaces, "zebra58")
+    assert [each["text"] for each in cli("list", "-p", "diary", "--json")] == ["The gift is a zebra58"]
+    persona = load_persona(home, "diary")
+    assert (persona.prompt, persona.model, persona.reads) == ("You keep zebra58.", "", ())
+
+    update_persona(home, "diary", humour=10)
+    cli("sync", target, "-p", "diary")
+    monkeypatch.setenv("TARS_HOME", str(a.tars.home.root))
+    cli("sync", target, "-p", "diary")
+    persona = load_persona(a.tars.home, "diary")
+    assert (persona.humour, persona.model, persona.reads) == (10, "ollama_chat/x", ("scribe",))
+
+    unlock_persona(a.tars, "diary", "open sesame")
+    with pytest.raises(LockedError, match="and not here"):
+        cli("sync", target, "-p", "diary")
+    assert not is_locked(a.tars.home, "diary")
+
+
+def test_the_timer_syncs_what_is_open_and_a_project_keeps_out(machine, open_tars, target, tmp_path, monkeypatch):
+    monkeypatch.setattr("tars.app.sync_timer.PAUSE_SECONDS", 0.01)
+    a = machine("a")
+    a.space.memories.remember("Ines keeps bees")
+    a.sync()
+    tars = open_tars(f"[sync]\ntarget = '{target}'")
+    space, arrived = tars.open("tars").space, threading.Event()
+    space.ledger.on_commit(lambda: space.memories.count() and arrived.set())
+    timer = SyncTimer(tars)
+    assert arrived.wait(120)
+    timer.close()
+
+    with Tars(Home(tmp_path / ".tars", is_project=True)) as project, pytest.raises(ConfigError, match="project"):
+        sync_persona(project, "tars")
