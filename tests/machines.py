@@ -10,6 +10,8 @@ from tars.memory.episodes import NewTurn
 from tars.memory.records import Memory, Span, derived_id
 from tars.memory.tables import RECORDS
 
+YEAR = 365 * 86400 * 10**9  # in nanoseconds
+
 
 class Machine:
     def __init__(self, root, target, reporter):

@@ -44,7 +44,7 @@ class Exchange:
         self._sizes = target.sizes(space.name)
         self._labels = {name: label for name in sorted(self._sizes) if (label := label_of(name))}
         self._check_lock()
-        self.journal.drop([name for name, file in self.journal.files().items() if self._sizes.get(name) != file.size])
+        self.journal.drop([name for name in self.journal.files() if name not in self._labels])
 
     def pull(self, take_settings: Callable[[dict[str, Any]], None]) -> None:
         """All of it or none. `take_settings` is called if the persona's settings have changed."""
@@ -69,7 +69,8 @@ class Exchange:
         journal.stamp()
         purges, merged = journal.purges(), self._merged()
         unsafe = [name for name in merged if self._is_unsafe(self._labels[name], purges)]
-        spent = {*unsafe, *self._sparse(merged)}
+        damaged = [name for name, file in merged.items() if file.size != self._sizes[name]]
+        spent = {*unsafe, *damaged, *self._sparse(merged)}
         if spent:
             journal.release(spent)
         for entries, content in pack(journal.entries(journal.unsent()), space.key):
@@ -102,7 +103,7 @@ class Exchange:
             return None
 
     def _merged(self) -> dict[str, File]:
-        return {name: file for name, file in self.journal.files().items() if file.is_merged and name in self._labels}
+        return {name: file for name, file in self.journal.files().items() if file.is_merged}
 
     def _with_copies(self, names: Collection[str]) -> list[str]:
         """A copy of a file that has been read holds nothing new, even if it is cut short."""

@@ -74,6 +74,11 @@ class Journal:
             ids[table].append(id)
         return ids
 
+    def changed_since(self, table: str, clock: int) -> list[str]:
+        """The log is in the order of its clocks, so only its end is read."""
+        start = self._ledger.value("SELECT seq FROM changes WHERE clock <= ? ORDER BY seq DESC LIMIT 1", clock) or 0
+        return self._ledger.column("SELECT record FROM changes WHERE seq > ? AND record_table = ?", start, table)
+
     def entries(self, ids: Mapping[str, list[str]]) -> Iterator[Entry]:
         """Read in pieces, so that other writers do not wait for long."""
         for table, all_ids in ids.items():

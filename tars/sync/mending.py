@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from tars.extract.layers import Basis, contents_of
 from tars.memory.forgetting import TRIM
 from tars.memory.jobs import READINGS
+from tars.memory.ledger import LIST, as_list
 from tars.memory.records import Episode, Memory, Record, Turn
 from tars.memory.space import Space
 from tars.sync.journal import Journal
@@ -25,9 +26,10 @@ class Change(NamedTuple):
 
 
 class Mending:
-    def __init__(self, space: Space, changes: Sequence[Change]) -> None:
+    def __init__(self, space: Space, journal: Journal, changes: Sequence[Change]) -> None:
         self._space = space
         self._ledger = space.ledger
+        self._journal = journal
         self._changes = changes
         self._turns = [each.after for each in changes if isinstance(each.after, Turn)]
         self._memories = [each.after for each in changes if isinstance(each.after, Memory)]
@@ -49,12 +51,13 @@ class Mending:
         for cause in self._space.purging.records(causes):
             self._follow(cause)
 
-    def fit_in(self, unsent_memories: Sequence[str]) -> None:
+    def fit_in(self) -> None:
         """What was made elsewhere meets what has happened here."""
         self._hide_replies()
         self._hide_notes()
         self._break_circles()
-        self._weigh(unsent_memories)
+        self._shorten_chains()
+        self._weigh()
         for id in {turn.episode for turn in self._turns}:
             self._fit_turns(self._space.episodes.require(id))
         self._renew_layers()
@@ -114,6 +117,15 @@ class Mending:
                 else:
                     self._space.truth.reinstate(newest.id, source="sync")
 
+    def _shorten_chains(self) -> None:
+        """A repeat is always one step from its survivor, which another machine may have merged in turn."""
+        ids = [each.id for each in self._memories if each.merged_into]
+        clauses = f"WHERE id IN {LIST} OR merged_into IN {LIST}"
+        for repeat in self._ledger.select(Memory, clauses, as_list(ids), as_list(ids)) if ids else ():
+            survivor = next((each for each in self._successors(repeat.id) if not each.merged_into), repeat)
+            if survivor.id not in (repeat.id, repeat.merged_into):
+                self._ledger.put(replace(repeat, merged_into=survivor.id))
+
     def _successors(self, id: str | None) -> Iterator[Memory]:
         seen = set()
         while id and id not in seen and (memory := self._space.memories.get(id)):
@@ -121,11 +133,14 @@ class Mending:
             yield memory
             id = memory.merged_into or memory.superseded_by
 
-    def _weigh(self, unsent: Sequence[str]) -> None:
-        """New memories of two machines may repeat or replace each other. Only the later to sync judges that."""
+    def _weigh(self) -> None:
+        """New memories of two machines may repeat or replace each other. The later to write or to sync judges that."""
         new = [each.after for each in self._changes if not each.before and isinstance(each.after, Memory)]
-        topics = {topic for memory in new for topic in _topics(memory)}
-        for memory in self._space.memories.by_id(set(unsent) - {each.id for each in self._memories} if topics else ()):
+        if not (topics := {topic for memory in new for topic in _topics(memory)}):
+            return
+        born = min(each.version.born for each in self._journal.known(Memory.TABLE, [one.id for one in new]).values())
+        unseen = {*self._journal.unsent()[Memory.TABLE], *self._journal.changed_since(Memory.TABLE, born)}
+        for memory in self._space.memories.by_id(unseen - {each.id for each in self._memories}):
             if topics & _topics(memory):
                 self._space.jobs.queue("reconcile", memory.id)
 
@@ -147,7 +162,7 @@ class Mending:
         if start is None:
             return None
         turns = self._space.episodes.turns(episode_id, start)
-        known = Journal(self._ledger).known(Turn.TABLE, [turn.id for turn in turns])
+        known = self._journal.known(Turn.TABLE, [turn.id for turn in turns])
         turns.sort(key=lambda turn: (turn.time, known[turn.id].version.born if turn.id in known else 0, turn.id))
         for position, turn in enumerate(turns, start):
             if turn.position != position:

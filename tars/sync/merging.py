@@ -63,14 +63,14 @@ class Merging:
             if table in by_table:
                 self._merge_table(table, by_table[table])
         conflicts = sum(self._keep_loser(*each) for each in self._conflicts)
-        mending = Mending(space, list(self._changes.values()))
+        mending = Mending(space, self._journal, list(self._changes.values()))
         mending.follow_causes()
         for record, _, sources in entries:
             if sources and not space.tombstones.has(record.id):
                 space.links.add(record.id, sources)
         if any(their_purges != purges for _, their_purges, _ in parcels):
             space.purging.apply(self._ledger.select(Tombstone))  # to what was made elsewhere from what they name
-        mending.fit_in(self._journal.unsent()[Memory.TABLE])
+        mending.fit_in()
         written = sum(each.before != each.after for each in self._changes.values())
         return Merged(written + len(new), conflicts, self._waiting)
 

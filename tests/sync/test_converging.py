@@ -2,6 +2,7 @@
 
 import os
 import random
+import time
 from contextlib import suppress
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from tars.errors import InputError
 from tars.memory.episodes import NewTurn
 from tars.memory.records import Episode, Memory, Turn, derived_id
-from tests.machines import converge, traces
+from tests.machines import YEAR, converge, traces
 
 STEPS = 70
 
@@ -20,20 +21,16 @@ class Play:
         self.machines = machines
         self.words = (f"word{number}x" for number in range(10_000))
         self.purged = set()
+        self.years_off = 0
 
     def step(self):
-        moves = [self.sync] * 6 + [self.say, self.revise] * 3 + [self.forget, self.restore] * 2
-        moves += [
-            self.remember,
-            self.supersede,
-            self.purge,
-            self.bring_in,
-            self.lose_file,
-            self.summarise,
-            self.comment,
-        ]
+        moves = [self.sync] * 8 + [self.say, self.revise] * 3 + [self.forget, self.restore] * 2
+        moves += [self.remember, self.supersede, self.repeat, self.comment, self.purge]
+        moves += [self.bring_in, self.split, self.summarise, self.lose_file]
+        machine = self.random.choice(self.machines)
+        self.years_off = self.machines.index(machine) * 7 - 7
         with suppress(InputError, IndexError):  # it was forgotten, or there is nothing to choose from yet
-            self.random.choice(moves)(self.random.choice(self.machines))
+            self.random.choice(moves)(machine)
 
     def pick(self, machine, *shapes, where="1"):
         clauses = f"WHERE {where} AND id NOT IN (SELECT id FROM tombstones) ORDER BY rowid"
@@ -55,8 +52,19 @@ class Play:
         """The same file on any machine."""
         episodes, id = machine.space.episodes, derived_id("file")
         if not episodes.get(id):
-            time = episodes.start("document", id=id, title="File").time
-            machine.note(episodes.append(id, [NewTurn("filed words", time=time)])[0], "filed words")
+            episode = episodes.start("meeting", id=id, title="File")
+            turns = episodes.append(id, [NewTurn(f"filed words {at}", time=episode.time) for at in range(4)])
+            machine.note(turns[2], turns[2].text)
+
+    def split(self, machine):
+        machine.space.cutting.split(
+            self.pick(machine, Episode, where="kind = 'meeting'").id, self.random.choice([1, 2])
+        )
+
+    def repeat(self, machine):
+        one, other = (self.pick(machine, Memory, where="status = 'active' AND evidence = '[]'") for _ in range(2))
+        if one != other:
+            machine.space.truth.strengthen(one.id, other)
 
     def remember(self, machine):
         machine.space.memories.remember(next(self.words))
@@ -101,7 +109,8 @@ def test_three_homes_end_equal(seed, machine, target, monkeypatch):
         each.space.ledger.rows("PRAGMA synchronous = OFF")
         handlers = each.companion._worker._local._handlers
         del handlers["extract"], handlers["reconcile"]  # the play takes its own notes
-    play = Play(seed, machines)
+    play, now = Play(seed, machines), time.time_ns
+    monkeypatch.setattr(time, "time_ns", lambda: now() + play.years_off * YEAR * (seed % 2))
     for _ in range(STEPS):
         play.step()
 
@@ -116,6 +125,9 @@ def test_three_homes_end_equal(seed, machine, target, monkeypatch):
         assert len({turn.position for turn in turns}) == len(turns)
         assert episode.status == "active" or not any(turn.visible for turn in turns)
     for memory in space.ledger.select(Memory):
+        assert not space.memories.survivor(memory).merged_into
+        for cause in space.purging.records([memory.forgotten_by]):  # so that restoring it brings the memory back
+            assert cause.status == "forgotten"
         for turn in space.episodes.turns_by_id(memory.evidence_turns):
             words = turn.text[memory.evidence[0].start : memory.evidence[0].end]
             if memory.forgotten_by == memory.id:

@@ -51,6 +51,9 @@ def test_an_interrupted_sync_and_an_emptied_target_lose_nothing_and_files_stay_f
                 assert step
     assert len(list((target / "tars").iterdir())) <= 4
     assert b.sync().pulled == 12
+    max((target / "tars").iterdir()).write_bytes(b"cut short")
+    assert a.sync().pushed
+    assert not traces(target, "cut short")
     shutil.rmtree(target)
     assert a.sync().pushed == 12
     assert machine("c").sync().pulled == 12

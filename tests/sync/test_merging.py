@@ -7,9 +7,7 @@ import pytest
 
 from tars.memory.episodes import NewTurn
 from tars.memory.records import derived_id
-from tests.machines import converge, traces
-
-YEAR = 365 * 86400 * 10**9
+from tests.machines import YEAR, converge, traces
 
 
 def test_the_later_edit_wins_and_the_other_is_kept_whatever_the_clocks_say(machine, monkeypatch):
@@ -64,6 +62,16 @@ def test_importing_later_elsewhere_undoes_nothing_and_a_file_that_grew_apart_los
     converge(a, b)
     assert b.texts() == []
     assert sorted(turn.visible for turn in b.space.episodes.turns(derived_id("file"))) == ["", "Goodbye", "Hello"]
+
+
+def test_one_fact_learned_on_both_is_merged_though_each_had_sent_it(machine):
+    a, b = machine("a"), machine("b")
+    for home in (a, b):
+        home.space.memories.remember("Ines keeps bees")
+        home.work()
+        home.sync(pull=False)
+    converge(a, b)
+    assert a.texts() == ["Ines keeps bees"]
 
 
 def test_a_purge_reaches_every_home_and_every_file(machine, target, tmp_path):
