@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tars.config import UserConfig
+from tars.dates import now
 from tars.extract.filing import apply_verdict, file_proposals, withdraw_unconfirmed
 from tars.extract.following_up import follow_up
 from tars.extract.judging import Judge
@@ -93,7 +94,7 @@ class Extraction:
     def _reconcile(self, job: Job) -> Step:
         """For a memory that was stored or reworded directly."""
         stored = self._space.memories.require(job.subject)
-        if stored.status != "active" or stored.kind in INNER_KINDS:
+        if stored.status != "active" or stored.kind in INNER_KINDS or stored.has_expired(now().date()):
             return NOTHING_TO_DO
         memory = _with_topic(stored, self._local_judge)
         found = with_relations(replace(memory, evidence=(), speaker=memory.speaker or self._user.speaker), memory.text)

@@ -105,7 +105,7 @@ class Judge:
             found += memories.recent(kinds=STATES, attributes=attributes, scope=new.scope, limit=LOOKED_UP)
         # One that was stored directly and still waits to be weighed will be compared with this one in its turn.
         found = [memory for memory in found if memory.attribute or memory.evidence]
-        return list({memory.id: memory for memory in found}.values())
+        return self._space.dossiers.about_the_same(new, list({memory.id: memory for memory in found}.values()))
 
     def _is_comparable(self, old: Memory, new: Memory) -> bool:
         """Not with itself or another reading of the same words, and not with what someone else says of their life."""

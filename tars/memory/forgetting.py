@@ -22,6 +22,11 @@ from tars.memory.veils import Veils
 Aside = Reminder | Relation | Entity | Comment | Jotting
 
 TRIM = "trim-"  # starts the cause of what was trimmed off a meeting, where another cause is a record's id
+_ENTITY = "entity-"  # starts the cause of what was forgotten with an entity
+
+
+def with_entity(entity_id: str, occasion: str) -> str:
+    return f"{_ENTITY}{entity_id}-{occasion}"
 
 
 class Forgetting:
@@ -34,15 +39,16 @@ class Forgetting:
         self._memories = memories
         self._veils = veils
 
-    def forget(self, record: Memory | Turn | Episode) -> None:
+    def forget(self, record: Memory | Turn | Episode, *, by: str = "") -> None:
+        """`by` is the cause, when a memory goes along with something else."""
         with self._ledger.transaction():
             if isinstance(record, Memory):
-                same = self._with_repeats(record)
+                same, by = self._with_repeats(record), by or record.id
                 for memory in same:
-                    self._hide(memory, by=record.id)
+                    self._hide(memory, by=by)
                 spans = dict.fromkeys(span for memory in same for span in memory.evidence)
-                self._veils.draw(record.id, "forgotten", spans, [memory.id for memory in same])
-                self._impressions.hide([memory.id for memory in same], by=record.id)
+                self._veils.draw(by, "forgotten", spans, [memory.id for memory in same])
+                self._impressions.hide([memory.id for memory in same], by=by)
                 return
             if isinstance(record, Episode):
                 self._ledger.put(replace(self._episodes.require(record.id), status="forgotten"))
@@ -68,6 +74,12 @@ class Forgetting:
             causes = _causes(record)
             if not causes:
                 raise InputError(f"{record.id} is not forgotten, so there is nothing to restore.")
+            if causes[0].startswith(_ENTITY):
+                for entity in self._ledger.get_many(Entity, [causes[0].split("-")[1]]):
+                    self._veils.lift(entity.id, "forgotten")
+                    self._ledger.put(replace(entity, status="active"))
+                self.undo(causes[0])
+                return
             if record.id not in causes and causes[0].startswith(TRIM):
                 raise InputError(f"{record.id} was trimmed off its meeting: `tars meeting untrim` brings it back.")
             if record.id not in causes:
@@ -102,6 +114,9 @@ class Forgetting:
                 self._veils.draw(record.id, "forgotten", [])
             else:
                 self._veils.lift(record.id, "forgotten")
+                sql = "SELECT DISTINCT forgotten_by FROM memories WHERE status = 'forgotten' AND forgotten_by GLOB ?"
+                for cause in self._ledger.column(sql, with_entity(record.id, "*")):
+                    self.undo(cause)
             # As it is stored: a relation that is shown has dates of its memory's mixed in.
             (stored,) = self._ledger.get_many(type(record), [record.id])
             return self._ledger.put(replace(stored, status=status))

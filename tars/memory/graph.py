@@ -116,6 +116,13 @@ class Graph:
             ended = [self._ledger.put(_checked(replace(each, valid_to=day))) for each in ongoing]
             return ended[0]
 
+    def hold_until(self, relation: Relation, day: Date | None) -> Relation:
+        """Give one relation an end, or none. If it ended before it was noted, nobody knows when it began."""
+        began = relation.valid_from
+        return self._ledger.put(
+            replace(relation, valid_to=day, valid_from=None if began and day and day < began else began)
+        )
+
     def withdraw(self, memory_id: str) -> None:
         """Drop what was drawn from a memory whose words turned out to be wrong."""
         for relation in self._ledger.get_many(Relation, self._links.derived_from([memory_id])):
@@ -169,9 +176,16 @@ class Graph:
         """The same, whenever they held."""
         ends = as_list(entity.name if (entity := self.entities.get(name)) else name for name in names)
         sql = f"SELECT * FROM {_LIVE} WHERE subject IN {LIST} OR object IN {LIST} ORDER BY weight DESC, time, id"
-        relations = self._ledger.query(Relation, sql, ends, ends)
-        hidden = self._forgotten({end for each in relations for end in (each.subject, each.object)})
-        return [each for each in relations if hidden.isdisjoint((each.subject, each.object))]
+        return self._shown(self._ledger.query(Relation, sql, ends, ends))
+
+    def stated(self, subject: str = "", predicate: str = "", object: str = "") -> list[Relation]:
+        """Those added by hand, whenever they held, oldest first. An empty part matches any."""
+        ends = [entity.name if end and (entity := self.entities.get(end)) else end for end in (subject, object)]
+        parts = {"subject": ends[0], "predicate": predicate and _accept_predicate(predicate), "object": ends[1]}
+        given = {name: part for name, part in parts.items() if part}
+        clauses = "".join(f" AND {name} = ?" for name in given)
+        clauses = f"WHERE memory IS NULL AND status = 'active'{clauses} ORDER BY rowid"
+        return self._shown(self._ledger.select(Relation, clauses, *given.values()))
 
     def walk(self, start: str, hops: int = 2, as_of: Date | None = None) -> list[list[Relation]]:
         """The relations first met at each hop, following them in both directions."""
@@ -201,6 +215,10 @@ class Graph:
     def _between(self, subject: str, predicate: str, object: str) -> list[Relation]:
         clauses = "WHERE subject = ? AND predicate = ? AND object = ? ORDER BY rowid"
         return self._ledger.select(Relation, clauses, subject, predicate, object)
+
+    def _shown(self, relations: list[Relation]) -> list[Relation]:
+        hidden = self._forgotten({end for each in relations for end in (each.subject, each.object)})
+        return [each for each in relations if hidden.isdisjoint((each.subject, each.object))]
 
     def _forgotten(self, ends: set[str]) -> set[str]:
         get = self._ledger.get_many

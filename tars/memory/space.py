@@ -12,6 +12,7 @@ from tars.memory.census import Census
 from tars.memory.closings import Closings
 from tars.memory.comments import Comment, Comments
 from tars.memory.cutting import Cutting
+from tars.memory.dossiers import Dossiers
 from tars.memory.episodes import Episodes
 from tars.memory.folder import key_of, shared
 from tars.memory.forgetting import Forgetting
@@ -70,6 +71,7 @@ class Space:
         self.graph = Graph(self.ledger, self.links)
         self.forgetting = Forgetting(self.ledger, self.episodes, self.memories, self.veils, self.impressions)
         self.life = Life(self)
+        self.dossiers = Dossiers(self)
         self.reflections = Reflections(self.ledger, self.memories, self.history, self.veils)
         self.comments = Comments(self.ledger, self.links)
         self.reminders = Reminders(self.ledger)

@@ -67,6 +67,18 @@ class Truth:
                     self._history.change(merged, "merged", source=source, batch=batch)
             return self._history.change(stronger, "repeated", source=source, batch=batch)
 
+    def set_apart(self, memory_id: str) -> Memory:
+        """Undo its merges, so that what is done to it next leaves the others as their writers stored them."""
+        with self._ledger.transaction():
+            memory = self._memories.require(memory_id)
+            survivor = self._memories.survivor(memory)
+            clauses = "WHERE merged_into = ? AND status != 'forgotten'"
+            for repeat in [memory] if memory.merged_into else self._ledger.select(Memory, clauses, memory.id):
+                apart = replace(repeat, merged_into=None, status=survivor.status, superseded_by=survivor.superseded_by)
+                ended = survivor.valid_to if survivor.status == "superseded" else repeat.valid_to
+                self._history.change(replace(apart, valid_to=ended), "set apart")
+            return self._memories.require(memory_id)
+
     def doubt(self, older: Memory, newer: Memory) -> Doubt:
         """Put a pair on the review list. Both stay current until the user says otherwise."""
         id = derived_id("doubt", older.id, newer.id)

@@ -58,7 +58,7 @@ def _content(memory: Memory, user: UserConfig) -> Hashable:
     speaker = "" if user.is_called(memory.speaker) else memory.speaker
     day = None if memory.kind in _LASTING_KINDS else memory.date
     said = tuple(word for word in words if word and word not in _FILLER)
-    return said, memory.kind, memory.scope, speaker, memory.owner, memory.due, memory.valid_to, day
+    return said, memory.title, memory.kind, memory.scope, speaker, memory.owner, memory.due, memory.valid_to, day
 
 
 def _expiry(space: Space, memory: Memory) -> Proposal:
