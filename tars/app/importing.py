@@ -13,6 +13,9 @@ from tars.importers.drafts import store_draft
 from tars.importers.formats import read_file
 from tars.importers.purged import purged_from
 from tars.importers.recording import import_recording
+from tars.importers.stores.finding import Stores
+from tars.importers.stores.found import Store
+from tars.importers.stores.writing import Account, Writer
 from tars.importers.vault.reading import is_page, read_pages
 from tars.importers.vault.storing import store_pages
 from tars.memory.records import Memory, Turn
@@ -45,6 +48,7 @@ class Imported(Struct):
     turns: int = 0
     memories: int = 0
     skipped: list[Skipped] = []
+    stores: list[Account] = []
     pages: FromPages | UnsetType = UNSET
 
 
@@ -59,7 +63,10 @@ def import_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bo
     companion = tars.open(persona)
     space, summary = companion.space, Imported()
     before = space.memories.count(statuses=None)
-    files = list(files_in(paths))
+    stores = Stores(paths)
+    for store in stores.found:
+        _import_store(tars, space, store, summary, dry_run)
+    files = [path for path in files_in(paths) if not stores.claim(path)]
     if pages := set(filter(is_page, files)):
         _import_pages(space, pages, summary, dry_run)
     for path in (each for each in files if each not in pages):
@@ -116,6 +123,16 @@ def _import_pages(space: Space, paths: set[Path], summary: Imported, dry_run: bo
     summary.memories += sum(isinstance(each, Memory) for each in stored.added) * dry_run
     summary.skipped += [Skipped(str(path), reason) for path, reason in problems.items()]
     summary.skipped += [Purged(str(path), reason) for path, reason in stored.passed_over.items()]
+
+
+def _import_store(tars: Tars, space: Space, store: Store, summary: Imported, dry_run: bool) -> None:
+    writer = Writer(space, store, tars.config.user.speaker)
+    writer.write(dry_run=dry_run)
+    summary.stores.append(writer.account)
+    summary.episodes += writer.turns
+    summary.turns += sum(writer.turns.values())
+    summary.memories += writer.memories * dry_run
+    summary.skipped += [Skipped(f"{store.path}: {each.record}", each.reason) for each in writer.damage]
 
 
 def _import_file(tars: Tars, space: Space, path: Path, dry_run: bool) -> list[tuple[str, int]]:

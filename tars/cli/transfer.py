@@ -65,9 +65,11 @@ def import_(
             return
         summary = import_paths(tars, persona, paths, dry_run=dry_run)
     _report(summary, as_json, dry_run)
-    if 0 < sum(not isinstance(each, Purged) for each in summary.skipped) == len(list(files_in(paths))):
+    if not summary.stores and 0 < sum(not isinstance(each, Purged) for each in summary.skipped) == len(
+        list(files_in(paths))
+    ):
         raise typer.Exit(1)
-    if not summary.turns and not summary.pages and not as_json:
+    if not (summary.turns or summary.pages or summary.stores or as_json):
         show("Nothing new to add.")
 
 

@@ -98,6 +98,9 @@ class Entities:
             WHERE entity = ?) ORDER BY julianday(time) DESC, rowid DESC"""
         return self._ledger.select(Memory, clauses, entity.id)
 
+    def was_purged(self, name: str) -> bool:
+        return Tombstones(self._ledger).has(derived_id("entity", _key(name)))
+
     def _id_of(self, name: str) -> str:
         return Tombstones(self._ledger).successor(derived_id("entity", _key(name)))
 

@@ -36,5 +36,5 @@ RECORDS: dict[str, type[Record]] = {
 # Outside the change log.
 LOCAL_TABLES = (
     "meta", "changes", "links", "jobs", "model_answers", "uses", "voice_prints", "announced", "chat_runs", "unswept",
-    "sync_versions", "sync_files", "sync_settings",
+    "sync_versions", "sync_files", "sync_settings", "sightings",
 )  # fmt: skip
