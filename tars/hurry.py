@@ -10,13 +10,15 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+SECONDS_TO_USE_A_MODEL = 0.5
+
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
 
 @contextmanager
 def within(patience: float | None) -> Iterator[None]:
-    """All the waits inside share the seconds that a model has to load, and one more to use it. None is no hurry."""
-    before = _deadline.set(None if patience is None else time.monotonic() + patience + 1)
+    """All the waits inside share the seconds that a model has to load, and a moment to use it. None is no hurry."""
+    before = _deadline.set(None if patience is None else time.monotonic() + patience + SECONDS_TO_USE_A_MODEL)
     try:
         yield
     finally:

@@ -90,7 +90,9 @@ class Index:
 
     def nearest(self, text: str, words: dict[str, str], only: Filter, limit: int, patience: float | None) -> Nearest:
         """`words` maps the query's terms to their words."""
-        work = partial(self._nearest, text, words, only, limit, patience)
+        # A client does not wait for a backlog, which is the worker's to clear.
+        is_backlog = hurry.is_on() and self.vectors.behind() > CHANGES_WORTH_A_PROGRESS_BAR
+        work = partial(self._nearest, text, words, only, limit, patience, 0 if is_backlog else CATCH_UP_SECONDS)
         if not hurry.is_on():
             return work()
         if not self.keywords.is_open:  # LanceDB takes seconds to import, which can pass while the embedder is awaited
@@ -118,15 +120,17 @@ class Index:
             self._follow(self.keywords, "Indexing words", None)
         self.keywords.catch_up(CATCH_UP_SECONDS)
 
-    def _nearest(self, text: str, words: dict[str, str], only: Filter, limit: int, patience: float | None) -> Nearest:
+    def _nearest(
+        self, text: str, words: dict[str, str], only: Filter, limit: int, patience: float | None, catch_up: float
+    ) -> Nearest:
         embedder = self._embedder.get(patience)
         if not embedder:
             return self._unloaded()
         try:
             if self._space.key and patience is None:
                 self.update()
-            self.vectors.catch_up(CATCH_UP_SECONDS)
-            self.vocabulary.catch_up(CATCH_UP_SECONDS / 4)
+            self.vectors.catch_up(catch_up)
+            self.vocabulary.catch_up(catch_up / 4)
             cosines = self.vectors.search(embedder.embed_query(text), only, limit)
             found = Nearest({id: embedder.likeness(each) for id, each in cosines.items()}, self.vocabulary.akin(words))
         except TarsError as error:
