@@ -84,7 +84,8 @@ def main() -> None:
     parser.add_argument("--records", type=int, default=1500)
     parser.add_argument("--queries", type=int, default=60)
     arguments, chance = parser.parse_args(), random.Random(0)
-    with tempfile.TemporaryDirectory() as folder, Tars(Home(Path(folder))) as tars:
+    # The list of clients is written by a thread of its own, which may outlast the folder.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, Tars(Home(Path(folder))) as tars:
         tars.shelf.embedder.require()
         companion = tars.open("tars")
         fill(companion.space, arguments.records, chance)

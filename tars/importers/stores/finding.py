@@ -5,11 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from tars.errors import InputError
-from tars.importers.stores import reference
+from tars.importers.stores import aimemo, mnemosyne, reference
 from tars.importers.stores.found import Store
 
 # The first that finds a store at a path has it.
-READERS: tuple[Callable[[Path], Iterable[Store]], ...] = (reference.find,)
+READERS: tuple[Callable[[Path], Iterable[Store]], ...] = (
+    aimemo.find,
+    mnemosyne.find,
+    reference.find,
+)
 
 # The hidden folders that are looked into without being named.
 _HOMES = {".aimemo", ".mnemosyne", ".openclaw", ".cortex"}

@@ -33,7 +33,8 @@ class Shelves:
             raise InputError("It was purged.")
         if isinstance(record, Entity):
             known = self._entity(record.name)
-            return known if known and (known.stated or known.status != "active") else None
+            is_there = known and (known.status != "active" or (known.stated and _scopes(record) <= _scopes(known)))
+            return known if is_there else None
         return self._ledger.get(type(record), record.id)
 
     def add(self, record: Importable, about: Sequence[str]) -> None:
@@ -42,10 +43,9 @@ class Shelves:
                 self._space.memories.put(record)
                 for name in map(label, about):
                     self._entity(name)
-                    self._entities.observe(name, record.id)
+                    self._entities.observe(name, record.id, stated=True)
             case Entity():
-                entity = self._entities.describe(record.name, type=record.type, tags=record.tags)
-                self._ledger.put(replace(entity, time=min(entity.time, record.time)))
+                self._add_entity(record)
             case Relation():
                 ends = {"subject": self._end(record.subject), "object": self._end(record.object)}
                 self._space.links.add(record.id, filter(self._space.graph.record, ends.values()))
@@ -104,6 +104,20 @@ class Shelves:
         elif not isinstance(record, Entity):
             self._ledger.put(replace(record, status="active"))
 
+    def _add_entity(self, record: Entity) -> None:
+        known = self._entities.get(record.name)
+        scopes = _scopes(record) | (_scopes(known) if known and known.stated else set())
+        entity = self._entities.describe(record.name, type=record.type, tags=record.tags)
+        self._ledger.put(
+            replace(
+                entity,
+                time=min(entity.time, record.time),
+                updated=max(filter(None, (entity.updated, record.updated)), default=None),
+                scopes=tuple(sorted(scopes)),
+                ref=entity.ref or record.ref,
+            )
+        )
+
     def _update_memory(self, stored: Memory, record: Memory) -> None:
         if record.status == "forgotten":
             self._space.forgetting.forget(stored)
@@ -126,6 +140,10 @@ class Shelves:
         if len(end) == len(derived_id()) and set(end) <= set("0123456789abcdef"):
             raise InputError("One of its ends is not here.")
         return (self._entity(end) or self._entities.ensure(end)).name
+
+
+def _scopes(entity: Entity) -> set[str]:
+    return set(entity.scopes or [""])
 
 
 def _as_stored(record: Importable) -> Importable:
