@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec import UNSET, Struct, UnsetType
 
+from tars.app.locking import is_locked
 from tars.app.tars import Tars
-from tars.errors import AudioError, InputError, ModelError
+from tars.app.tenants import create_for, persona_for
+from tars.errors import AudioError, ConfigError, InputError, ModelError
 from tars.importers.drafts import store_draft
 from tars.importers.formats import read_file
 from tars.importers.purged import purged_from
@@ -20,6 +23,7 @@ from tars.importers.vault.reading import is_page, read_pages
 from tars.importers.vault.storing import store_pages
 from tars.memory.records import Memory, Turn
 from tars.memory.space import Space
+from tars.personas import DEFAULT_PERSONA, persona_names
 from tars.recall.hits import SHORT_ID
 from tars.speech.vocabulary import vocabulary_of
 from tars.text import clip
@@ -59,13 +63,17 @@ class Version(Struct, frozen=True):
 
 
 def import_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bool = False) -> Imported:
-    """Returns once extraction and indexing are done."""
-    companion = tars.open(persona)
+    """Returns once extraction and indexing are done. With no persona, each of a store's tenants gets its own."""
+    companion = tars.open(persona or DEFAULT_PERSONA)
     space, summary = companion.space, Imported()
-    before = space.memories.count(statuses=None)
     stores = Stores(paths)
     for store in stores.found:
-        _import_store(tars, space, store, summary, dry_run)
+        try:
+            name = persona_for(tars.home, store, stores.found, persona)
+            summary.memories += _import_store(tars, name, store, summary, dry_run)
+        except (InputError, ConfigError) as error:
+            summary.skipped.append(Skipped(str(store.path), str(error)))
+    before = space.memories.count(statuses=None)
     files = [path for path in files_in(paths) if not stores.claim(path)]
     if pages := set(filter(is_page, files)):
         _import_pages(space, pages, summary, dry_run)
@@ -90,7 +98,7 @@ def import_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bo
 
 def watch_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bool = False) -> Iterator[Imported]:
     """Imports what is there, and then each file that is added or changed, once it has stopped changing."""
-    tars.open(persona)
+    tars.open(persona or DEFAULT_PERSONA)
     if absent := [path for path in paths if not path.exists()]:
         raise InputError(f"There is no {absent[0]} to watch: check the path.")
     imported: set[Version] = set()
@@ -100,7 +108,11 @@ def watch_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: boo
         time.sleep(WATCH_SECONDS)
         present = _versions(paths)
         if ready := (present & before) - imported:
-            yield import_paths(tars, persona, sorted(version.path for version in ready), dry_run=dry_run)
+            stores, changed = Stores(paths), sorted(version.path for version in ready)
+            files = [path for path in changed if not stores.claim(path)]
+            # A file of a store means nothing by itself.
+            whole = [store.path for store in stores.found] if files != changed else []
+            yield import_paths(tars, persona, [*whole, *files], dry_run=dry_run)
         imported, before = (imported | ready) & present, present
 
 
@@ -125,14 +137,29 @@ def _import_pages(space: Space, paths: set[Path], summary: Imported, dry_run: bo
     summary.skipped += [Purged(str(path), reason) for path, reason in stored.passed_over.items()]
 
 
-def _import_store(tars: Tars, space: Space, store: Store, summary: Imported, dry_run: bool) -> None:
-    writer = Writer(space, store, tars.config.user.speaker)
-    writer.write(dry_run=dry_run)
+def _import_store(tars: Tars, name: str, store: Store, summary: Imported, dry_run: bool) -> int:
+    """Returns how many memories the persona gained, or would."""
+    is_new = name not in persona_names(tars.home)
+    if is_new and not dry_run:
+        create_for(tars.home, name, store)
+    with ExitStack() as stack:
+        if is_new and dry_run:
+            space = stack.enter_context(closing(Space(Path(stack.enter_context(TemporaryDirectory()), name))))
+        else:
+            space = tars.open(name).space
+        before = space.memories.count(statuses=None)
+        writer = Writer(space, store, tars.config.user.speaker)
+        writer.write(dry_run=dry_run)
+        if not dry_run:
+            tars.open(name).settle()
+        gained = writer.memories if dry_run else space.memories.count(statuses=None) - before
+    if store.character and store.character.had_password and not is_locked(tars.home, name):
+        writer.account.notes.append(f"Its password is not kept: `tars persona lock {name}` encrypts the persona.")
     summary.stores.append(writer.account)
     summary.episodes += writer.turns
     summary.turns += sum(writer.turns.values())
-    summary.memories += writer.memories * dry_run
     summary.skipped += [Skipped(f"{store.path}: {each.record}", each.reason) for each in writer.damage]
+    return gained
 
 
 def _import_file(tars: Tars, space: Space, path: Path, dry_run: bool) -> list[tuple[str, int]]:

@@ -1,5 +1,6 @@
 """Commands that bring files in and write them out."""
 
+from collections import Counter
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -26,6 +27,7 @@ from tars.text import plural
 
 if TYPE_CHECKING:
     from tars.app.importing import Imported
+    from tars.importers.stores.writing import Account
 
 
 class Format(StrEnum):
@@ -51,11 +53,11 @@ def import_(
     """Add recordings, transcripts, notes, chat exports or a whole persona to memory. A repeat adds nothing."""
     from tars.app.importing import Purged, files_in, import_paths, watch_paths
     from tars.importers.persona import is_export
+    from tars.importers.stores.finding import Stores
 
     if not watch and len(paths) == 1 and is_export(paths[0]):
         _import_persona(paths[0], persona, dry_run, as_json, use_global)
         return
-    persona = persona or DEFAULT_PERSONA
     with open_home(use_global) as tars:
         if watch:
             tell("Watching for files. Ctrl-C stops.")
@@ -65,9 +67,10 @@ def import_(
             return
         summary = import_paths(tars, persona, paths, dry_run=dry_run)
     _report(summary, as_json, dry_run)
-    if not summary.stores and 0 < sum(not isinstance(each, Purged) for each in summary.skipped) == len(
-        list(files_in(paths))
-    ):
+    failures = sum(not isinstance(each, Purged) for each in summary.skipped)
+    stores = Stores(paths)
+    has_store = any(each.added or each.updated or each.already_there for each in summary.stores)
+    if failures and not has_store and failures >= sum(not stores.claim(path) for path in files_in(paths)):
         raise typer.Exit(1)
     if not (summary.turns or summary.pages or summary.stores or as_json):
         show("Nothing new to add.")
@@ -96,6 +99,8 @@ def _report(summary: "Imported", as_json: bool, dry_run: bool) -> None:
     if as_json:
         show_json(summary)
         return
+    for account in summary.stores:
+        _report_store(account, dry_run)
     if pages := summary.pages:
         counts = {"new record": pages.added, "edit": pages.revised}
         news = " and ".join(plural(count, noun) for noun, count in counts.items() if count)
@@ -104,6 +109,25 @@ def _report(summary: "Imported", as_json: bool, dry_run: bool) -> None:
     if summary.turns:
         added = f"{plural(summary.turns, 'turn')} in {plural(len(summary.episodes), 'episode')}"
         show(f"Would add {added}." if dry_run else f"Added {added}, and noted {plural(summary.memories, 'memory')}.")
+
+
+def _report_store(account: "Account", dry_run: bool) -> None:
+    counts = {
+        "to add" if dry_run else "added": account.added,
+        "to update" if dry_run else "updated": account.updated,
+        "already there": account.already_there,
+        "left out": len(account.left_out),
+    }
+    parts = [f"{plural(account.read, 'record')} read", *(f"{count:,} {as_}" for as_, count in counts.items() if count)]
+    show(f"{account.path} ({account.system}), into {account.persona}: {', '.join(parts)}.")
+    for reason, count in Counter(each.reason for each in account.left_out).items():
+        first = next(each.record for each in account.left_out if each.reason == reason)
+        show(f"  Left out {first}{f' and {count - 1:,} more' * (count > 1)}: {reason}")
+    if account.withdrawn:
+        verb = "Would forget" if dry_run else "Forgot"
+        show(f"  {verb} {plural(account.withdrawn, 'record')} that the source has since deleted.")
+    for note in account.notes:
+        show(f"  {note}")
 
 
 def export(

@@ -5,13 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from tars.errors import InputError
-from tars.importers.stores import aimemo, mnemosyne, reference
+from tars.importers.stores import aimemo, cortex, mnemosyne, openclaw, reference
 from tars.importers.stores.found import Store
 
 # The first that finds a store at a path has it.
 READERS: tuple[Callable[[Path], Iterable[Store]], ...] = (
     aimemo.find,
     mnemosyne.find,
+    cortex.find,
+    openclaw.find,
     reference.find,
 )
 
@@ -35,7 +37,8 @@ class Stores:
         if self.claim(path):
             return
         with suppress(OSError, InputError):  # importing it as a file then says what is wrong
-            for store in next(filter(None, (list(find(path)) for find in READERS)), []):
+            found = next(filter(None, (list(find(path)) for find in READERS)), [])
+            for store in [each for each in found if not all(map(self.claim, each.claims or [each.path]))]:
                 self.found.append(store)
                 self._claimed |= {each.absolute() for each in store.claims or [store.path]}
             for child in _children(path):
