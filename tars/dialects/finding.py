@@ -28,8 +28,7 @@ def matches(context: Context, query: str, scope: str | None, limit: int) -> list
     records = {each.id: each for space in tools.search.spaces() for each in load(space, (hit.id for hit in hits))}
     kept = [Match(record, hit) for hit in hits if isinstance(record := records.get(hit.id), Memory | Turn)]
     kept = [match for match in kept if _is_current(match)]
-    if not context.read_only:
-        context.space.strength.renew(match.hit.id for match in kept[:COUNTED_AS_USED])
+    context.tools.count_use(match.hit.id for match in kept[:COUNTED_AS_USED])
     return kept
 
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from typing import Any, Literal
 
 import msgspec
@@ -39,3 +41,16 @@ async def test_a_struct_is_a_tool_with_a_flat_schema_and_lenient_arguments(mcp_c
         assert call == given | {"parts": [{"name": "p", "tags": []}], "limit": 3, "mode": "one"}
         assert source == "mcp:mcp"
         assert await client.text("x_link_up") == "x_link_up failed: missing key `from`."
+
+
+LISTING = """
+import sys
+from tars import dialects
+assert all(tool.schema() and tool.description() for name in dialects.NAMES for tool in dialects.load(name).tools)
+print(*sorted({"lancedb", "litellm", "numpy", "tars.memory.space"}.intersection(sys.modules)), end="")
+"""
+
+
+def test_listing_any_dialect_imports_no_store_and_no_model():
+    listed = subprocess.run([sys.executable, "-c", LISTING], capture_output=True, text=True)
+    assert (listed.stdout, listed.stderr) == ("", "")

@@ -59,8 +59,8 @@ def search(context: Context, call: MemorySearch, scope: str) -> Json:
 
 def _by_name(context: Context, name: str, scope: str) -> list[Json]:
     dossier = context.space.dossiers.get(name, scope)
-    if dossier and not context.read_only:
-        context.space.strength.renew(each.id for each in dossier.observations)
+    if dossier:
+        context.tools.count_use(each.id for each in dossier.observations)
     return [entity_json(context.space, dossier)] if dossier else []
 
 

@@ -84,8 +84,7 @@ def _find(context: Context, query: str, scope: Place, limit: int, min_score: flo
         if is_within(found.file.place, scope):
             best.setdefault(found.file.place, found)
     kept = list(best.values())[:limit]
-    if not context.read_only:
-        space.strength.renew(file.record.id for file, _ in kept[:3] if isinstance(file.record, Memory))
+    context.tools.count_use(file.record.id for file, _ in kept[:3] if isinstance(file.record, Memory))
     return kept
 
 

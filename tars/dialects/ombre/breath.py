@@ -133,8 +133,7 @@ def _search(context: Context, call: Breath, domains: Sequence[str]) -> str:
         )
         for hit in hits
     ]
-    if not context.read_only:
-        space.strength.renew(hit.id for hit in hits[:RENEWED])
+    context.tools.count_use(hit.id for hit in hits[:RENEWED])
     return _reply(entries, call) + (f"\nNote: {recalled.note}" if recalled.note else "")
 
 
