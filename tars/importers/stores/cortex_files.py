@@ -136,7 +136,7 @@ class Tenant:
             title=title,
             time=time,
             date=_date(_field(text, "Date")) or time.date(),
-            status="archived" if indexed.archived else "active",
+            status="forgotten" if indexed.archived else "active",  # recall still finds what TARS archives
             confidence=indexed.confidence,
             ref=uri(parts),
         )
