@@ -1,6 +1,7 @@
 """Where the machines meet: a folder or a bucket, with a folder of files for each persona."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -62,9 +63,16 @@ class Target:
         try:
             yield
         except (BaseError, OSError) as error:
-            reason = getattr(error, "strerror", None) or clip(one_line(str(error).partition("\n\n")[0]), 80)
+            reason = _reason(error)
             advice = "check that it is there and may be written" if self._folder else "check the bucket and the keys"
             raise StoreError(f"Cannot sync with {self.address} ({reason}): {advice}, then sync again.") from error
+
+
+def _reason(error: Exception) -> str:
+    """A server's own word for it, such as NoSuchBucket, says more than the whole request."""
+    if code := re.search(r"<Code>(\w+)</Code>", str(error)):
+        return code[1]
+    return getattr(error, "strerror", None) or clip(one_line(str(error).partition("\n\n")[0]), 60)
 
 
 def _local(folder: Path) -> LocalStore:

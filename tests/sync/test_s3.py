@@ -81,7 +81,7 @@ def test_two_homes_meet_in_a_bucket(bucket, machine, monkeypatch):
     assert before and not before.keys() & Target(bucket).sizes("tars").keys()
 
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-    with pytest.raises(StoreError, match="check the bucket and the keys"):
+    with pytest.raises(StoreError, match=r"\(SignatureDoesNotMatch\): check the bucket and the keys"):
         a.sync()
 
 
