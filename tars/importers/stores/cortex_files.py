@@ -131,8 +131,7 @@ class Tenant:
         memory = Memory(
             id=id,
             kind=kind_of(parts),
-            # Of an entity or an event, only the heading says what it is about.
-            text=body if title.casefold() in body.casefold() else f"{title}\n\n{body}",
+            text=body or title,
             title=title,
             time=time,
             date=_date(_field(text, "Date")) or time.date(),
