@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -13,7 +14,7 @@ from tars.app.tars import Tars
 from tars.errors import TarsError
 from tars.personas import DEFAULT_PERSONA
 from tars.server import rest
-from tars.server.access import TokenCheck, grant_in
+from tars.server.access import TokenCheck, grant_in, refusal
 from tars.server.endpoints import Endpoints
 from tars.server.origins import OriginCheck
 
@@ -35,10 +36,19 @@ def application(tars: Tars, token: str) -> Starlette:
     app = Starlette(
         routes=[Route("/health", health), Route("/health/ready", ready), *endpoints.routes(), *rest.routes(tars)],
         middleware=[Middleware(OriginCheck, tars.config.server.origins), Middleware(TokenCheck, tars.home, token)],
+        exception_handlers={HTTPException: _refuse},
         lifespan=endpoints.lifespan,
     )
     app.state.hang_up = endpoints.hang_up
     return app
+
+
+async def _refuse(_: Request, error: Exception) -> JSONResponse:
+    """An unknown route, a wrong method or a body that is too large, in the same shape as any other refusal."""
+    assert isinstance(error, HTTPException)
+    response = refusal(error.status_code, error.detail)
+    response.headers.update(error.headers or {})
+    return response
 
 
 def _health(tars: Tars, status: str) -> dict[str, object]:

@@ -11,7 +11,9 @@ Layer = Literal["L0", "L1", "L2"]
 Layers = Annotated[tuple[str, ...], Meta(description="L0 is a snippet, L1 an overview, L2 the whole text")]
 Command = Literal["prune", "reindex", "ensure-all"]
 Limit = Annotated[int, Meta(ge=0)]
-Uri = Annotated[str, Meta(description="Such as cortex://session/THREAD or cortex://user/default/preferences")]
+Uri = Annotated[
+    str, Meta(description="Such as cortex://user/default/preferences", examples=["cortex://session/default"])
+]
 Scope = Annotated[str, Meta(description="A thread's id or a cortex:// URI; by default, everything")]
 
 

@@ -55,12 +55,13 @@ def require(space: Space, name: str) -> Thread:
 
 
 def start(context: Context, name: str, title: str = "", user: str = "", agent: str = "") -> Thread:
-    """One that exists is opened again, and keeps its messages."""
+    """A chat that exists is opened again. A meeting is not, or it would pass for one that is being recorded."""
     space = context.space
     owners = {key: check_name(given, key) for key, given in (("user_id", user), ("agent_id", agent)) if given}
     with space.transaction():
         if thread := find(space, check_name(name, "thread's id")):
-            return Thread(name, [*thread.episodes[:-1], space.episodes.reopen(thread.ids[-1])])
+            *earlier, latest = thread.episodes
+            return Thread(name, [*earlier, space.episodes.reopen(latest.id)]) if latest.kind == "chat" else thread
         return Thread(
             name, [space.episodes.start("chat", title=title, source=context.source, ref=name, metadata=owners)]
         )

@@ -2,13 +2,11 @@
 
 from functools import partial
 
-from starlette.applications import Starlette
-from starlette.exceptions import HTTPException
 from starlette.routing import BaseRoute, Mount, Route
 
 from tars.app.tars import Tars
 from tars.server.rest import reference
-from tars.server.rest.answering import answer, refuse
+from tars.server.rest.answering import answer
 from tars.server.rest.operations import BASE, BY_PATH
 
 
@@ -17,4 +15,4 @@ def routes(tars: Tars) -> list[BaseRoute]:
     operations = [
         Route(path, partial(answer, tars, by_method), methods=list(by_method)) for path, by_method in BY_PATH.items()
     ]
-    return [*pages, Mount(BASE, Starlette(routes=[*pages, *operations], exception_handlers={HTTPException: refuse}))]
+    return [*pages, Mount(BASE, routes=[*pages, *operations])]

@@ -56,14 +56,6 @@ async def answer(tars: Tars, by_method: Mapping[str, type[Operation]], request: 
     return Response(msgspec.json.encode(Envelope(True, data, None, datetime.now(UTC))), media_type="application/json")
 
 
-async def refuse(_: Request, error: Exception) -> Response:
-    """An unknown route, a wrong method, or a body that is too large."""
-    assert isinstance(error, HTTPException)
-    response = refusal(error.status_code, error.detail)
-    response.headers.update(error.headers or {})
-    return response
-
-
 async def _body(request: Request) -> dict[str, Any]:
     body = bytearray()
     try:

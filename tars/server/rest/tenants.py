@@ -53,9 +53,9 @@ class Caller:
 
     def switch(self, tenant: str) -> None:
         """Only the owner has anywhere to go. That is kept, since a client does not know when the server restarts."""
-        self._ensure(tenant)
+        persona = self._ensure(tenant)
         if not self.grant.persona:
-            write_text(self.tars.home.tenant, tenant)
+            write_text(self.tars.home.tenant, persona)
 
     def _current(self) -> str:
         chosen = self.tars.home.tenant
