@@ -1,7 +1,10 @@
 import json
 import re
 
+from tars.app import tokens
 from tars.dialects.cortex import DIALECT
+from tars.server.http import HttpServer
+from tests.clients import Assistant
 from tests.helpers import PLANNING, meet
 
 TRAIN = "I booked the night train to Trieste for 18 May, coach 7."
@@ -91,3 +94,26 @@ async def test_what_was_written_natively_is_listed_found_and_read(mcp_client, ta
         assert "too much" in await failure(client, "delete", uri="cortex://")
         assert "slash" in await failure(client, "store", content="Hello", thread_id="../x")
         assert "no thread" in json.loads(await failure(client, "cortex_commit_session", session_id="x"))["error"]
+
+
+async def test_only_the_owner_has_openclaws_workspace_imported(mcp_client, tars, no_models, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    workspace = tmp_path / ".openclaw" / "workspace"
+    (workspace / "memory").mkdir(parents=True)
+    (workspace / "MEMORY.md").write_text("The spare key is under the geranium.")
+    (workspace / "memory" / "2026-02-03.md").write_text("# Tuesday\nOrdered a walnut bookcase.")
+    (workspace / "SOUL.md").write_text("You are a cheerful lobster.")
+    server = HttpServer(tars, port=0)
+    url = f"{server.address}/t/{tokens.issue(tars.home, 'tars', 'phone')[0]}/mcp/tars/cortex"
+    try:
+        async with Assistant(url) as remote:
+            assert "cannot have files read" in await failure(remote, "cortex_migrate")
+    finally:
+        server.stop()
+    async with mcp_client("cortex") as client:
+        result = (await client.json("cortex_migrate"))["result"]
+        assert (result["dailyLogsMigrated"], result["memoryMdMigrated"], result["errors"]) == (1, True, [])
+        assert await found(client, "geranium") and await found(client, "walnut") and not await found(client, "lobster")
+        assert (await client.json("ls", uri=f"cortex://session/{result['sessionsCreated'][0]}"))["entries"]
+        assert (await client.json("cortex_migrate"))["result"]["sessionsCreated"] == []
