@@ -51,13 +51,14 @@ class File(NamedTuple):
                 return f"# {heading}\n\n{fields}\n\n## Content\n\n{self.text}\n"
             case Memory() as memory if ENDING not in memory.metadata:
                 fields_of_memory = {
-                    "Date": memory.kind == "event" and memory.date,
+                    "Date": memory.kind == "event" and str(memory.date) not in self.text and memory.date,
                     "Due": memory.due,
                     "Status": memory.status != "active" and memory.status,
                     "Added": _stamp(memory.time),
                 }
                 lines = [f"**{name}**: {value}" for name, value in fields_of_memory.items() if value]
-                return "\n\n".join([f"# {memory.title or memory.kind.capitalize()}", self.text, *lines])
+                words = self.text.removeprefix(f"{memory.title}\n\n")  # an imported one starts with its heading
+                return "\n\n".join([f"# {memory.title or memory.kind.capitalize()}", words, *lines])
             case written:
                 return f"{self.text}{written.metadata.get(ENDING, '')}"
 
