@@ -44,6 +44,10 @@ class Reminder(Record, frozen=True, kw_only=True):
     given: int = 0
     metadata: dict[str, Any] = field(default_factory=dict)  # its writer's own fields, which TARS only keeps
 
+    @property
+    def titled(self) -> str:
+        return self.text if self.title in self.text else f"{self.title}: {self.text}"
+
 
 class Reminders:
     def __init__(self, ledger: Ledger) -> None:

@@ -93,8 +93,7 @@ def reminder_line(space: Space, reminder: Reminder) -> str:
     )
     repeat = f"every {plural(reminder.turns, 'turn')}" if reminder.turns and reminder.repeat else reminder.repeat
     state = {"active": "due" * space.reminders.is_due(reminder), "done": "done", "forgotten": "cancelled"}
-    words = one_line(": ".join(dict.fromkeys(filter(None, [reminder.title, reminder.text]))))
-    return f"{short(reminder.id)} {when}{_aside(state[reminder.status], repeat)}: {words}"
+    return f"{short(reminder.id)} {when}{_aside(state[reminder.status], repeat)}: {one_line(reminder.titled)}"
 
 
 def relation_line(space: Space, relation: Relation) -> str:

@@ -54,6 +54,8 @@ async def test_the_usual_round_is_seen_by_the_native_tools_and_the_other_way_rou
         diary = "## Garden\nPlanted six rows of beans.\n\n## Bike\nThe chain snapped on the bridge."
         assert await ombre.text("grow", content=diary) == "2条|新2合0\n📝Garden\n📝Bike"
         assert (await ombre.text("grow", content=diary)).startswith("2条|新0合2")
+        await ombre.text("hold", content="今天学会了做红烧肉。")
+        assert "event: 今天学会了" in await native.text("recall", query="红烧肉")
         assert "Garden: Planted" in await native.text("recall", query="beans")
 
         await native.text("remember", text="The ferry leaves at noon.")

@@ -74,7 +74,7 @@ def _handoff(context: Context, call: Breath) -> str:
     }
     room = call.max_tokens // (len(parts) + 1)
     fitted = {title: _fit(entries, room) for title, entries in parts.items()}
-    due = [(each, f"[reminder_id:{each.id}] {reminders.words(each)}") for each in reminders.due(space, call.session_id)]
+    due = [(each, f"[reminder_id:{each.id}] {each.titled}") for each in reminders.due(space, call.session_id)]
     fitted["Reminders"] = _fit([line for _, line in due], room)
     for reminder, _ in [] if context.read_only else due[: len(fitted["Reminders"])]:
         space.reminders.give(reminder)

@@ -53,10 +53,6 @@ def due(space: Space, session: str) -> list[Reminder]:
     return [each for each in space.reminders.due() if own(each).get("session_id", "") in ("", session)]
 
 
-def words(reminder: Reminder) -> str:
-    return ": ".join(dict.fromkeys(filter(None, [reminder.title, reminder.text])))
-
-
 def _find(space: Space, id: str) -> Reminder | None:
     reminder = space.ledger.get(Reminder, id_of("reminder", id))
     try:

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tars.dates import find_dates, now
 from tars.dialects.base import Context
 from tars.dialects.ombre import comments, specs
 from tars.dialects.ombre.buckets import (
@@ -24,11 +25,11 @@ from tars.dialects.ombre.buckets import (
 )
 from tars.errors import InputError
 from tars.importers.stores.ombre_names import EVIDENCE, OWN, PROFILE_TAG, is_self, kind_of, labels, own, share_of
-from tars.memory.intake import MAX_LABEL, MAX_TURN, accept
+from tars.memory.intake import MAX_LABEL, MAX_MEMORY, MAX_TURN, accept
 from tars.memory.life import Edits
 from tars.memory.memories import accept_tags
 from tars.memory.records import Memory
-from tars.text import passages
+from tars.text import passages, sentences
 
 SHORT = 30  # characters, below which a text is not split
 MOST_PIECES = 200
@@ -140,7 +141,8 @@ def sections(text: str) -> list[tuple[str, str]]:
 
 
 def paragraphs(text: str) -> list[str]:
-    return [each.strip() for each in re.split(r"\n[ \t]*\n", text) if each.strip()]
+    """Parted by an empty line, or by the end of a line that also ends a sentence."""
+    return [each.strip() for each in re.split(r"\n[ \t]*\n|(?<=[.!?。！？])\n", text) if each.strip()]
 
 
 def _pieces(text: str) -> Iterator[tuple[str, str]]:
@@ -164,13 +166,18 @@ def _remember(
     kept = (kept or {}) | ({"domain": accept_tags(domains)} if domains else {})
     return context.space.memories.remember(
         text,
-        kind=kind_of(tags, domains, is_feel=is_feel, is_dated=bool(day)),
+        kind=kind_of(tags, domains, is_feel=is_feel, is_event=bool(day) or _is_a_story(text)),
         date=day,
         tags=tags,
         source=context.source,
         metadata={OWN: kept} if kept else {},
         **fields,
     )
+
+
+def _is_a_story(text: str) -> bool:
+    """Kept as an event, which stays true. As a fact, it could be replaced by the next story on the same subject."""
+    return len(sentences(text[:MAX_MEMORY])) > 1 or bool(find_dates(text[:MAX_MEMORY], now().date()))
 
 
 def _check_form(text: str, *, is_feel: bool) -> None:
@@ -214,5 +221,5 @@ def _edits(memory: Memory, given: dict[str, Any]) -> Edits:
     if kept := {name: given[name] for name in ("domain", "anchor", "digested", "resolved") if name in given}:
         edits["metadata"] = memory.metadata | {OWN: own(memory) | kept}
     if is_self([*tags, *domains]) != is_self([*memory.tags, *domains_of(memory)]):
-        edits["kind"] = kind_of(tags, domains, is_feel=type_of(memory) == "feel", is_dated=False)
+        edits["kind"] = kind_of(tags, domains, is_feel=type_of(memory) == "feel", is_event=False)
     return edits

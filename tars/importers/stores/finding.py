@@ -5,11 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from tars.errors import InputError
-from tars.importers.stores import aimemo, cortex, mnemosyne, openclaw, reference
+from tars.importers.stores import aimemo, cortex, mnemosyne, ombre, openclaw, reference
 from tars.importers.stores.found import Store
 
 # The first that finds a store at a path has it.
 READERS: tuple[Callable[[Path], Iterable[Store]], ...] = (
+    ombre.find,
     aimemo.find,
     mnemosyne.find,
     cortex.find,

@@ -59,7 +59,7 @@ def is_self(tags_and_domains: Iterable[str]) -> bool:
     return any(each.lower() in SELF_MARKS for each in tags_and_domains)
 
 
-def kind_of(tags: Iterable[str], domains: Iterable[str], *, is_feel: bool, is_dated: bool) -> Kind:
+def kind_of(tags: Iterable[str], domains: Iterable[str], *, is_feel: bool, is_event: bool) -> Kind:
     marks = [*tags, *domains]
     if is_self(marks):
         return "self"
@@ -67,7 +67,7 @@ def kind_of(tags: Iterable[str], domains: Iterable[str], *, is_feel: bool, is_da
         return "impression" if "daily_impression" in marks else "whisper" if "whisper" in marks else "feeling"
     if PROFILE_TAG in marks:
         return "preference" if "profile_preference" in marks else "fact"
-    return "event" if is_dated else "fact"
+    return "event" if is_event else "fact"
 
 
 def share_of(importance: float) -> float:
