@@ -1,6 +1,7 @@
 """Whether a new memory repeats a known one, replaces it, or stands beside it. In doubt both stay."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ STATES = ("fact", "preference")
 LOOKED_UP = 300
 COMPARED = 8
 STATEMENTS_KEPT = 256
+ONE_BREATH = timedelta(seconds=1)  # between memories that one call stored
 
 
 class Judge:
@@ -75,7 +77,9 @@ class Judge:
             if older.kind != "event":  # what happened stays true
                 verdicts.append((*verdict(self.statement(older), self.statement(newer)), old, older is new))
         verdicts.sort(key=lambda each: -each[1])
-        if repeated := [old for name, _, old, _ in verdicts if name == "repeat" and old.kind == new.kind]:
+        repeated = [old for name, _, old, _ in verdicts if name == "repeat" and old.kind == new.kind]
+        # A writer that names its memories searches for their own words, and those of a merged one are not indexed.
+        if repeated and not (new.title or new.ref):
             return proposal._replace(repeats=repeated[0].id)
         if changed := [(old, is_stale) for name, _, old, is_stale in verdicts if name == "change"]:
             best, is_stale = changed[0]
@@ -139,5 +143,7 @@ def _can_change(old: Memory, new: Memory) -> bool:
         return False
     # Two things said in one breath are both meant.
     if old.evidence and new.evidence and old.evidence[0].turn == new.evidence[0].turn:
+        return False
+    if old.title and old.title == new.title and abs(old.time - new.time) <= ONE_BREATH:
         return False
     return old.kind == new.kind == "decision" or (old.kind in STATES and new.kind in (*STATES, "event"))

@@ -103,12 +103,12 @@ async def test_the_judge_keeps_entities_apart_and_a_repeat_keeps_its_words(mcp_c
     said = ["I live in Porto", "I live in Porto."]
     async with mcp_client("aimemo") as client:
         given = [entity("Ana", *said), entity("Ivo", "I moved to Ghent and live there now")]
+        given.append(entity("auth-service", "Refresh token stored in Redis", "Uses Redis for rate limits"))
         await client.json("memory_store", entities=given)
         companion = tars.open("tars")
         companion.settle()
-        assert sorted(each.status for each in companion.space.memories.recent(statuses=None)) == [
-            "active", "active", "archived",
-        ]  # fmt: skip
+        (merged,) = companion.space.memories.recent(statuses=["archived", "superseded"])
+        assert merged.merged_into and merged.text in said
         assert (await client.json("memory_search", name="Ana"))["entities"][0]["observations"] == said
         retracted = await client.json("memory_forget", name="Ana", observation=said[0])
         assert retracted["remaining_observations"] == said[1:]

@@ -97,10 +97,10 @@ async def test_sleep_and_hygiene_really_tidy(no_models, mcp_client):
             assert {"eligible": 1, "session_consolidated": 0}.items() <= (await ask("sleep", **arguments)).items()
         assert (await ask("sleep", force=True))["session_consolidated"] == 1
         assert {"scope": "global", "memory_type": "episodic"}.items() <= (await ask("get", memory_id=minor)).items()
-        assert await recalled(client, "bees") == [first]
+        assert {first, repeat}.intersection(await recalled(client, "bees")) == {first}
         assert (await ask("get", memory_id=repeat))["content"] == "Ines keeps the bees."
         assert await ask("forget", memory_id=first) == OK
-        assert await recalled(client, "bees") == [repeat]
+        assert {first, repeat}.intersection(await recalled(client, "bees")) == {repeat}
         await native.text("reflect", action="undo", confirm=True)
         assert (await ask("get", memory_id=minor))["scope"] == "session"
 

@@ -9,7 +9,7 @@ from tars.dialects.base import Context
 from tars.dialects.finding import matches, milliseconds
 from tars.dialects.mnemosyne import rows
 from tars.dialects.mnemosyne.rows import Json
-from tars.importers.stores.mnemosyne_names import ID_PREFIX, day_after, kind_of, scope_of
+from tars.importers.stores.mnemosyne_names import ID_PREFIX, day_after, kind_of, scope_of, tags_of
 from tars.memory.life import Edits
 from tars.memory.records import Memory, Turn, new_id
 
@@ -22,7 +22,7 @@ def remember(context: Context, call: tools.Remember) -> Json:
         memory = space.memories.remember(
             call.content,
             kind=kind_of(call.memory_type),
-            tags=[call.memory_type],
+            tags=tags_of(call.memory_type),
             scope=scope_of(call.scope),
             source=context.source,
             importance=call.importance,

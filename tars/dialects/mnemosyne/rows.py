@@ -6,7 +6,7 @@ from typing import Any
 
 from tars.dates import now
 from tars.dialects.finding import milliseconds
-from tars.importers.stores.mnemosyne_names import GLOBAL, ID_PREFIX
+from tars.importers.stores.mnemosyne_names import GLOBAL, ID_PREFIX, USUAL_TYPE
 from tars.memory.records import ORDINARY_KINDS, Memory, Turn
 from tars.memory.space import Space
 
@@ -43,7 +43,7 @@ def type_of(record: Memory | Turn) -> str:
         return EPISODIC
     if _is_own(record) and record.tags:
         return record.tags[0]
-    return {"preference": "feedback", "event": EPISODIC}.get(record.kind, "user")
+    return {"preference": "feedback", "event": EPISODIC}.get(record.kind, USUAL_TYPE)
 
 
 def row(space: Space, record: Memory | Turn) -> Json:

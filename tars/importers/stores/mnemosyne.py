@@ -14,7 +14,7 @@ from tars.dates import now, with_zone
 from tars.errors import InputError
 from tars.importers.stores.databases import Row, files_of, opened, tables_of
 from tars.importers.stores.found import Entry, Found, LeftOut, Store
-from tars.importers.stores.mnemosyne_names import SESSION, day_after, day_of, kind_of, scope_of
+from tars.importers.stores.mnemosyne_names import SESSION, USUAL_TYPE, day_after, day_of, kind_of, scope_of, tags_of
 from tars.importers.stores.reading import modified
 from tars.memory.graph import Relation
 from tars.memory.records import Memory, Status, derived_id
@@ -27,7 +27,7 @@ _STATUSES: dict[str, Status] = {"invalidated": "superseded", "archived": "archiv
 class _Memory(Struct):
     id: str
     content: str
-    memory_type: str = "user"
+    memory_type: str = USUAL_TYPE
     scope: str = SESSION
     importance: float = 0.5
     valid_until: str = ""
@@ -86,7 +86,7 @@ class _Database:
             date=time.date(),
             status=status,
             scope=scope_of(row.scope),
-            tags=(row.memory_type,),
+            tags=tags_of(row.memory_type),
             importance=row.importance,
             valid_to=updated.date() if status == "superseded" else day_after(row.valid_until),
             superseded_by=derived_id(SYSTEM, successor) if successor else None,

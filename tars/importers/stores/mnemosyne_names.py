@@ -6,14 +6,19 @@ from tars.errors import InputError
 from tars.memory.records import Kind
 
 ID_PREFIX = "mem_"
+USUAL_TYPE = "user"
 SESSION, GLOBAL = "session", "global"
 
 _KINDS: dict[str, Kind] = {"feedback": "preference", "episodic": "event"}
 
 
 def kind_of(memory_type: str) -> Kind:
-    """The type itself is kept as the first tag."""
     return _KINDS.get(memory_type, "fact")
+
+
+def tags_of(memory_type: str) -> tuple[str, ...]:
+    """None for the usual type: tags are searched, and "user" would find every memory."""
+    return () if memory_type == USUAL_TYPE else (memory_type,)
 
 
 def scope_of(scope: str) -> str:
