@@ -101,7 +101,7 @@ class Merging:
                 known[id] = won._replace(version=won.version.over(lost.version))
         self._journal.keep(table, known)
         for id, record in states.items():
-            if record != here.get(id):
+            if record != here.get(id) or Digests.of(record) != known[id].digests:  # only what is logged is stamped
                 self._put(record)
             if record != here.get(id) or id in contested:
                 self._changes[table, id] = Change(here.get(id), record, id in contested)

@@ -101,7 +101,8 @@ class Play:
         self.random.choice(sorted(machine.target.glob("tars/*"))).unlink()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TARS_SYNC_SEEDS", 8))))
+# In 205, layers that were dropped on their way in are sent on before they are built again.
+@pytest.mark.parametrize("seed", sorted({205, *range(int(os.environ.get("TARS_SYNC_SEEDS", 7)))}))
 def test_three_homes_end_equal(seed, machine, target, monkeypatch):
     monkeypatch.setattr("tars.app.purging.sweep", lambda *_: None)  # the index is slow, and another test's matter
     machines = [machine(name) for name in "abc"]
