@@ -35,7 +35,7 @@ _FRAME = re.compile(r"\A\s*# .*\n|^\*\*(?:Added|Status|Date|Due)\*\*: .*$", re.M
 class File(NamedTuple):
     place: Place
     record: Turn | Memory | Episode
-    text: str  # its own words, without the heading and the fields
+    text: str  # what a search or a summary quotes of it
 
     @property
     def uri(self) -> str:
@@ -57,8 +57,7 @@ class File(NamedTuple):
                     "Added": _stamp(memory.time),
                 }
                 lines = [f"**{name}**: {value}" for name, value in fields_of_memory.items() if value]
-                words = self.text.removeprefix(f"{memory.title}\n\n")  # an imported one starts with its heading
-                return "\n\n".join([f"# {memory.title or memory.kind.capitalize()}", words, *lines])
+                return "\n\n".join([f"# {memory.title or memory.kind.capitalize()}", memory.text, *lines])
             case written:
                 return f"{self.text}{written.metadata.get(ENDING, '')}"
 
@@ -93,7 +92,7 @@ def memory_file(memory: Memory, episode: Episode | None) -> File:
     dimension = AGENT if memory.kind == "lesson" else USER
     folder, prefix = _FOLDERS.get(memory.kind) or _FOLDERS_OF_FACTS.get(memory.attribute, ("personal_info", "info"))
     place = _given_place(memory) or (dimension, owner_of(episode, dimension), folder, f"{prefix}_{memory.id}.md")
-    return File(place, memory, memory.text)
+    return File(place, memory, memory.titled)
 
 
 def document_place(episode: Episode) -> Place:

@@ -57,7 +57,7 @@ class Tree:
             if memory.status != "forgotten" and memory.kind in ORDINARY_KINDS:
                 # A repeat that was merged away still says what was written to it.
                 shown = memory if memory.ref else space.memories.survivor(memory)
-                return File(place, shown, shown.text)
+                return File(place, shown, shown.titled)
         files = [*self._documents(place), *(self._messages(place) if len(place) > 3 else ())]
         return next((file for file in files if file.place == place), None)
 
