@@ -42,9 +42,7 @@ def test_bots_become_personas_without_their_passwords(cli, tmp_path):
     index = {"memories": {"b": {"file": "preferences/pref_b.md", "archived": True}}}
     owner = "data/tenants/b1/user/tars_user"
     files = {
-        "data/bots.json": [
-            {"id": "b1", "name": "Old Salt", "system_prompt": "Be brief.", "access_password": "x9z"}
-        ],
+        "data/bots.json": [{"id": "b1", "name": "Old Salt", "system_prompt": "Be brief.", "access_password": "x9z"}],
         f"{owner}/.memory_index.json": index,
         f"{owner}/preferences/pref_a.md": "# Tea\n\nLikes smoked tea.\n\n**Added**: 2025-01-05 10:00:00 UTC",
         f"{owner}/preferences/pref_b.md": "# Coffee\n\nLikes coffee.",
