@@ -13,7 +13,7 @@ LONGEST = 2000  # characters that are looked at
 _SPELLED_OUT = {"gonna": "going to", "wanna": "want to", "gotta": "got to", "'em": "them", "'cause": "because"}
 _INFORMAL = re.compile(rf"(?<![\w'])(?:{'|'.join(_SPELLED_OUT)})\b", re.IGNORECASE)
 _FILLER = re.compile(
-    r"(?:, )?\b(?:mm-hmm|uh-huh|(?<!do )(?<!let )(?<!if )(?<!did )(?<!as )you know(?! (?:how|that|who|if)\b)"
+    r"(?:, )?\b(?:mm-hmm|uh-huh|yeah|(?<!do )(?<!let )(?<!if )(?<!did )(?<!as )you know(?! (?:how|that|who|if)\b)"
     r"|i mean|i guess|i suppose|i dunno|basically|actually|obviously|honestly|literally|frankly|definitely"
     r"|(?<!\ba )(?<!the )(?<!what )(?<!this )(?<!that )(?<!any )(?<!some )(?<!which )(?:sort|kind) of|kinda|sorta"
     r"|or (?:something|whatever)(?: like that)?(?=[,.?]|$)|and stuff(?: like that)?|to be honest|if that's (?:ok|okay)"
@@ -25,7 +25,7 @@ _FILLER = re.compile(
 )
 _HEDGE = re.compile(
     r"\b(?:(?:i|we) (?:really )?(?:think|reckon|feel)(?: that)?(?= (?:we|it|the|you|i|that|they|there|if)\b)"
-    r"|(?<!not )just|maybe|probably|perhaps|really|go ahead and)\b,? ?|, i think\b|我[觉覺]得|我看(?=[就还還])",
+    r"|i think(?! (?:about|of|so)\b)|(?<!not )just|maybe|probably|perhaps|really|go ahead and)\b,? ?|我[觉覺]得|我看(?=[就还還])",
     re.IGNORECASE,
 )
 _TAG = re.compile(

@@ -1,7 +1,7 @@
 """What a meeting settles: decisions, actions with their owner and due date, open questions and key facts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tars.extract import cues
 from tars.extract.context import weigh
@@ -10,11 +10,11 @@ from tars.extract.minutes import Said, write_up
 from tars.extract.notes import announced_kind, is_request
 from tars.extract.proposals import Passage
 from tars.extract.reading import Reading, read
+from tars.extract.retelling import HINT, terms_of, with_hints
 from tars.extract.sifting import sifted
 from tars.extract.stretches import NOTHING, Odds, Stretch, find_stretches, kind_of
 from tars.extract.wording import tidy
 from tars.memory.records import Memory, Span
-from tars.recall.terms import content_terms
 
 KEEP = {"decision": 0.42, "action": 0.48, "question": 0.55, "fact": 0.65}
 JOIN = 0.3
@@ -41,17 +41,21 @@ def meeting_memories(passage: Passage, heard: Sequence[Heard], first: int) -> li
     groups: list[list[Said]] = []
     for at, reading in enumerate(readings):
         near = [memo for memo in memos if abs(memo.at - at) <= MEMO_REACH]
-        is_flagged = any(_terms(memo.words) & _terms(reading.text) for memo in near)
+        is_flagged = any(terms_of(memo.words) & terms_of(reading.text) for memo in near)
         for stretch in [] if heard[at].memo_kind else _stretches(reading, odds[at], MEMO_DISCOUNT if is_flagged else 1):
             said = Said(at, stretch, tidy(reading.text[stretch.start : stretch.end]))
-            if any(memo.stretch.kind == stretch.kind and _terms(said.words) <= _terms(memo.words) for memo in near):
+            if any(memo.stretch.kind == stretch.kind and terms_of(said.words) <= terms_of(memo.words) for memo in near):
                 continue
-            if stretch.kind == "action" and _is_declined(said, readings):
+            if _is_quoted(reading.text, stretch) or (stretch.kind == "action" and _is_declined(said, readings)):
                 continue
-            group = next((group for group in reversed(groups) if _says_again(group[-1], said)), None)
+            group = next((group for group in reversed(groups) if _says_again(group[-1], said, passage)), None)
             group.append(said) if group else groups.append([said])
     groups = [group for group in groups if group[0].at >= first]
-    spoken = [write_up(passage, group, _acceptance(passage, readings, odds, group)) for group in groups]
+    hints = list(_hints(passage, readings, odds, groups)) if passage.episode.closed else []
+    spoken = [
+        write_up(passage, group, _acceptance(passage, readings, odds, group), backing)
+        for group, backing in sorted(with_hints(groups, hints), key=lambda each: each.tellings[0].at)
+    ]
     return sifted(passage, spoken) + [write_up(passage, [memo], None) for memo in memos if memo.at >= first]
 
 
@@ -60,9 +64,18 @@ def _memo(at: int, reading: Reading, kind: str) -> Said:
     return Said(at, Stretch(*span, kind, 1.0, span), reading.text.strip())
 
 
-def _terms(words: str) -> set[str]:
-    """Single Chinese characters are too common to show that two things are alike."""
-    return {term for term in content_terms(cues.fluent(words)) if len(term) > 1 or term.isdigit()}
+def _hints(
+    passage: Passage, readings: Sequence[Reading], odds: Sequence[Sequence[Odds]], groups: Sequence[list[Said]]
+) -> Iterator[Said]:
+    """The clauses that are in no note, and yet sound a little like a decision."""
+    noted = [said for group in groups for said in group]
+    for at, reading in enumerate(readings):
+        for clause, each in zip(reading.clauses, odds[at], strict=True):
+            if passage.turns[at].is_memo or each["decision"] < max(HINT, each["rejected"]):
+                continue
+            if not any(said.at == at and said.stretch.start <= clause.start < said.stretch.end for said in noted):
+                span = clause.start, clause.end
+                yield Said(at, Stretch(*span, "decision", each["decision"], span), tidy(reading.words(clause)))
 
 
 def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[Stretch]:
@@ -83,6 +96,12 @@ def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[
     return [stretch for stretch in found if stretch.confidence >= discount * KEEP[stretch.kind]]
 
 
+def _is_quoted(text: str, stretch: Stretch) -> bool:
+    """Wholly inside quotation marks, and so someone else's words."""
+    quotations = re.finditer(r'"[^"]+"|“[^”]+”|「[^」]+」', text)
+    return any(each.start() <= stretch.start and stretch.end <= each.end() for each in quotations)
+
+
 def _is_declined(said: Said, readings: Sequence[Reading]) -> bool:
     """The heads take "I can't" for "I can" too often, and no one should be given a task that they refused."""
     answer = "".join(each.text for each in readings[said.at + 1 : said.at + 2]).replace("’", "'")
@@ -94,11 +113,14 @@ def _is_declined(said: Said, readings: Sequence[Reading]) -> bool:
     )
 
 
-def _says_again(earlier: Said, later: Said) -> bool:
+def _says_again(earlier: Said, later: Said, passage: Passage) -> bool:
     """As when a request is answered with a promise, a proposal with the decision, or a summing-up repeats either."""
     if earlier.stretch.kind != later.stretch.kind:
         return False
-    before, after = _terms(earlier.words), _terms(later.words)
+    before, after = terms_of(earlier.words), terms_of(later.words)
+    is_one_speaker = passage.turns[earlier.at].speaker == passage.turns[later.at].speaker
+    if later.stretch.kind == "action" and is_one_speaker and before - after and after - before:
+        return False  # whoever hands out tasks words them alike
     if later.at - earlier.at > REPLY_REACH:
         return len(after) >= 2 and after <= before
     if 2 * len(before & after) >= min(len(before), len(after)):

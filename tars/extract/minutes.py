@@ -17,7 +17,7 @@ from tars.extract.proposals import Passage, new_memory, readable
 from tars.extract.references import Earlier, resolved, said_before
 from tars.extract.stretches import Stretch
 from tars.extract.timing import due_date, implied_due_date, lean_of, with_absolute_dates, with_capitals
-from tars.extract.wording import NOBODY, in_third_person, name_for, sentence
+from tars.extract.wording import NOBODY, in_third_person, name_for, sentence, with_you_named
 from tars.memory.records import Kind, Memory, Span, Turn
 from tars.recall.terms import content_terms
 from tars.text import is_chinese, is_question
@@ -49,14 +49,14 @@ class Said(NamedTuple):
     words: str
 
 
-def write_up(passage: Passage, group: list[Said], acceptance: Span | None) -> Memory:
+def write_up(passage: Passage, group: list[Said], acceptance: Span | None, hints: Sequence[Said] = ()) -> Memory:
     turn, kind = passage.turns[group[0].at], cast(Kind, group[0].stretch.kind)
     day, is_settled = turn.time.date(), kind in ("decision", "action")
-    spans = [Span(passage.turns[said.at].id, said.stretch.start, said.stretch.end) for said in group]
+    spans = [_span(passage, said) for said in group]
     spans += [acceptance] if acceptance and is_settled else []
     # The fullest telling, and of equals the last.
     said = max(reversed(group), key=lambda each: min(len(_substance(each.words, day)), 3))
-    speaker, words, borrowed = _standing_alone(passage, said, is_settled)
+    speaker, words, borrowed, before = _standing_alone(passage, said, is_settled)
     owner = due = None
     if kind == "action":
         owner, due = _owner(passage, group, acceptance), _due(passage, group, [*spans, *borrowed])
@@ -65,27 +65,37 @@ def write_up(passage: Passage, group: list[Said], acceptance: Span | None) -> Me
     else:
         words = decision_note(words) if kind == "decision" else words
         words = words if speaker in NOBODY else in_third_person(words, name_for(speaker, words))
-    matter = None if turn.is_memo or kind == "question" else matter_of(words, passage, said.at)
+        if kind == "decision" and not turn.is_memo and (listener := _listener(passage, said, speaker)):
+            words = with_you_named(words, name_for(listener, words))
+    matter = matter_of(words, before, passage.participants) if kind == "action" and not turn.is_memo else None
     lean = "future" if is_settled else lean_of(words)
     words = with_capitals(with_absolute_dates(words, day, lean, weekdays=kind == "action", years=False))
+    words = " ".join(words.rstrip("?？").split()) if is_settled else words
     if matter:
-        words, borrowed = with_matter(words, matter.words, kind), [*borrowed, matter.source]
+        words, borrowed = with_matter(words, matter.text), [*borrowed, matter.span]
     mark = ("？" if is_chinese(words) else "?") * (
         kind == "question" and (is_question(words) or bool(_ASKS.search(words)))
     )
     # What a note borrows is evidence too, so that forgetting the note hides all of its words.
+    borrowed += [_span(passage, hint) for hint in hints]
     spans += [span for span in borrowed if not any(map(span.overlaps, spans))]
     memory = new_memory(passage.episode, turn, spans, kind, sentence((words.rstrip("?？") or words) + mark), SOURCE)
     confidence = max(each.stretch.confidence for each in group)
     return replace(memory, owner=owner, due=due, confidence=round(confidence, 2), subject="work")
 
 
-def _standing_alone(passage: Passage, said: Said, is_settled: bool) -> tuple[str, str, list[Span]]:
-    """Whose words they are, the words, and what they borrow from before."""
+def _span(passage: Passage, said: Said) -> Span:
+    return Span(passage.turns[said.at].id, said.stretch.start, said.stretch.end)
+
+
+def _standing_alone(passage: Passage, said: Said, is_settled: bool) -> tuple[str, str, list[Span], list[Earlier]]:
+    """Whose words they are, the words, what they borrow, and the sentences before them."""
     turn = passage.turns[said.at]
     speaker, words, borrowed = turn.speaker, said.words, []
     before = said_before(passage, said.at, said.stretch.start)
-    if is_settled and not _substance(words, turn.time.date()) and (proposal := _proposal(before)):
+    substance = _substance(words, turn.time.date())
+    is_bare = not substance or (len(substance) == 1 and re.search(r"(?:'ll|\bwill) \w+$", words))  # "I'll put"
+    if is_settled and is_bare and (proposal := _proposal(before)):
         speaker, words, borrowed = proposal.speaker, proposal.text, [proposal.span]
         before = before[before.index(proposal) + 1 :]
     words = words if turn.is_memo else core(fluent(words), _CUE)
@@ -94,7 +104,7 @@ def _standing_alone(passage: Passage, said: Said, is_settled: bool) -> tuple[str
     if said.stretch.kind == "fact":  # its "it" is whatever the same speaker has just brought up
         before = [each for each in before[:1] if each.at == said.at]
     words, sources = resolved(words, before, people) if said.stretch.kind != "question" else (words, [])
-    return speaker, words, [*borrowed, *sources]
+    return speaker, words, [*borrowed, *sources], before
 
 
 def _substance(words: str, day: date) -> list[str]:

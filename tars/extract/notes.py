@@ -3,7 +3,8 @@
 import re
 
 from tars.extract.grammar import plain_form
-from tars.extract.lexicon import FUNCTION_WORDS, NOUN_VERBS, VERBS
+from tars.extract.lexicon import FUNCTION_WORDS, NOUN_VERBS, NUMBERS, VERBS
+from tars.extract.phrases import has_a_verb
 from tars.extract.wording import NOBODY, in_third_person, lowered, name_for, tidy
 from tars.recall.terms import content_terms
 from tars.text import is_chinese, is_question
@@ -21,7 +22,8 @@ _REQUESTS = re.compile(
     r"\b(?:(?:can|could|would|will|might) you(?: please|(?= mind)|(?! and))"
     r"|if you (?:could|can)(?= \w)|(?:i need|i'd like|i want) you to"
     r"|you(?:'ll| will)? (?:need|have) to|you(?: two| both| guys)?(?:'re| are) (?:going to|gonna)"
-    r"|you(?:'ll| will)(?= be \w+ing| work)|^you (?:can|should)|please(?= \w))\b\s*",
+    r"|you(?:'ll| will)(?= be \w+ing| work)|^you (?:can|should)"
+    r"|^you(?:'ll| will)(?! (?:have|get|see|be|receive|want|find)\b)|please(?= \w))\b\s*",
     re.I,
 )
 PROPOSES = re.compile(
@@ -61,13 +63,16 @@ _ANNOUNCES = re.compile(
     re.I,
 )
 _CHOSEN = "we will go with "
+_OPENS_WITH_A_TIME = re.compile("[今明后後下这這本周週星礼禮].{0,4}[天晚早午周週一二三四五六日前]")
+_TOPIC = re.compile(r"((?:the|my|our|your)(?: [\w'-]+){1,3}),? ", re.IGNORECASE)
 # "The order will be in the post" is to have it there.
 _WILL_BE = re.compile(r"(they|it|(?:the|an?|your|our)(?: [\w-]+){1,3}?)(?:'ll| will) be (?!\w+ing\b)", re.IGNORECASE)
 # Ways of taking something on, or of asking for it, that have no verb of their own.
 _VERBLESS = {
     r"(?:leave (?P<a>.+?) (?:to|with) me|(?P<b>.+?)(?:'s| is| are) (?:mine|on me|my job|yours)"
     r"|(?P<c>.+?) i can take|put me down for(?= ))\b": "handle",
-    r"(?:you'll|you will) (?:have|get|see) |(?:i|we)(?:'d|'ll)? (?:need|want|like) (?!to |you )": "provide",
+    r"(?:you'll|you will) (?:have|get|see) (?!.* from (?!me\b))"
+    r"|(?:i|we)(?:'d|'ll)? (?:need|want|like) (?!to |you )": "provide",
 }
 
 
@@ -100,6 +105,10 @@ def action_note(words: str, speaker: str, owner: str | None, called: str, listen
     if is_chinese(words):
         return _in_chinese(words, speaker, owner, called, listener if is_own else owner)
     task = _task(words, called)
+    addressed = re.search(rf"{called}[,:]? (?!(?:\w+ )?(?:will|can|is|are|and)\b)(?=\w+ \w+ )", words, re.IGNORECASE)
+    if addressed and not (task or is_own or re.search(r"\b(?:and|to|with|for|from|the) $", words[: addressed.start()])):
+        words = words[addressed.end() :]  # what comes before the name answers someone else
+        task = _task(words, called)
     text = _without_you(task or words, is_own, listener)
     name = name_for(owner, words) if owner else ""
     if task and is_own and owner:
@@ -122,7 +131,16 @@ def decision_note(words: str) -> str:
         lead = words[: proposal.start()]
         return f"{lead * bool(content_terms(lead))}we will {words[proposal.end() :]}"
     order = re.sub(r"^we (?!have|need|want|agree|think|know)", "", words, flags=re.IGNORECASE)
-    return f"we will {order[0].lower()}{order[1:]}" if is_order(order) else words
+    if is_order(order):
+        return f"we will {order[0].lower()}{order[1:]}"
+    return f"{_CHOSEN}{words[0].lower()}{words[1:]}" if _only_names(words) else words
+
+
+def _only_names(words: str) -> bool:
+    """As in "two flat rooflights instead"."""
+    tokens = re.findall(r"[\w'-]+", words.lower())
+    opens = bool(tokens) and (tokens[0] in {"the", "a", "an", *NUMBERS} or tokens[0].isdigit())
+    return opens and len(tokens) <= 8 and not has_a_verb([*tokens, "the"])
 
 
 def _task(words: str, called: str) -> str | None:
@@ -149,6 +167,8 @@ def _task(words: str, called: str) -> str | None:
         opener = re.match(r"(?:'ll|will|to|can|should|needs to|is going to|is to|ha(?:s|ve) to) ", rest)
     if opener:
         task = re.sub(r"^(?:(?:also|then|please) )+", "", rest[opener.end() :])
+        if topic := _TOPIC.fullmatch(rest[: opener.start()]):  # "the letter I'll do by Sunday"
+            task = re.sub(r"^\w+(?=$| (?:by|on|myself|to\w+)\b)", lambda verb: f"{verb[0]} {lowered(topic[1])}", task)
         return re.sub(r"^(?:mind|be) (\w+ing)\b", lambda each: plain_form(each[1]), task) or None
     subject = re.match(r"(?:i|you) ", rest, re.IGNORECASE)
     first, _, others = rest[subject.end() if subject else 0 :].partition(" ")
@@ -175,6 +195,7 @@ def _in_chinese(words: str, speaker: str, owner: str | None, called: str, listen
     """The pronouns become names. "票我来买" is "票由小雷来买"."""
     if not owner:
         return words
+    words = re.sub(r"交[给給]([我你您])(?:吧|来|來)?(?=，|$)", r"\1负责", words) if "把" not in words else words
     is_subject = re.match(rf"由?{called}(?![，,])", words, re.IGNORECASE)
     words = re.sub(
         rf"^由?{called}[，,]?[请請]?|(?:得?麻[烦煩]|^[请請])(?=.)|(?<=[你您])(?:能不能|能|可以|得)",
@@ -186,9 +207,9 @@ def _in_chinese(words: str, speaker: str, owner: str | None, called: str, listen
     doer = re.search(rf"{own}|{called}", words, re.IGNORECASE)
     head, tail = (words[: doer.start()], words[doer.end() :]) if doer else ("", words)
     name = name_for(owner, words)
-    if re.fullmatch(r"[今明后後下这這本周週星礼禮].{0,4}[天晚早午周週一二三四五六日前]", head):  # a time, not a topic
+    if _OPENS_WITH_A_TIME.fullmatch(head):  # and not with a topic
         head, tail = "", head + tail
-    if doer or is_subject:
+    if doer or is_subject or (_OPENS_WITH_A_TIME.match(words) and not re.search("[我是，]", words)):
         text = f"{head.rstrip('由')}{'由' * (head[-1:] not in ('', '，'))}{name}{re.sub(own, '', tail)}"
     else:
         text = words if owner == speaker and "我" in words else f"{name}：{words}"

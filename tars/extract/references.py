@@ -33,7 +33,7 @@ _IDIOM = re.compile(
 _TOLD = re.compile(r"\b(?:tell|ring|call|phone|ask|let|chase|warn|remind|message|text|with|to) $", re.IGNORECASE)
 _PERSON = re.compile(r"(?:[^aeiou]ers?|[ts]ors?|ists?|ians?|clients?|agents?|lords?|nurses?|agency|company|council)$")
 # After these comes what is to be dealt with.
-_BUSINESS = re.compile(
+BUSINESS = re.compile(
     rf"{PROPOSES.pattern}|{NEEDS.pattern}|\b(?:we(?:'re| are)? (?!have|had|were|did)|decided|agreed|needs?|wants?|who\b"
     r"|(?:can|could|would|will|did|have) you\b|about|where(?:'s| is| are)|^(?:is|are|has|have)\b)",
     re.IGNORECASE,
@@ -114,7 +114,7 @@ def _at_hand(text: str) -> list[Phrase]:
     phrases = noun_phrases(text)
     if is_chinese(text):
         return phrases if len(phrases) == 1 else []
-    cues = [cue.end() for cue in _BUSINESS.finditer(text)]
+    cues = [cue.end() for cue in BUSINESS.finditer(text)]
     objects = [each for end in reversed(cues) for each in phrases if _is_object(each, text, end)][:1]
     return objects + [each for each in phrases[:1] if tidy(text[: each.start]).lower() in ("the", "our", "your")]
 

@@ -1,6 +1,7 @@
 """Leaving out what was taken for a note, but would be none to someone who was not there."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -8,31 +9,48 @@ from msgspec.structs import replace
 from tars.extract.fluency import word_count
 from tars.extract.grammar import is_past_tense
 from tars.extract.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, NUMBERS, PREPOSITIONS, VERBS
+from tars.extract.matters import without_matter
 from tars.extract.phrases import has_a_verb
 from tars.extract.proposals import Passage
 from tars.extract.timing import lean_of
+from tars.extract.wording import NOBODY
 from tars.memory.records import Memory
 from tars.recall.terms import content_terms
 from tars.text import is_chinese
 
 REACH = 3  # turns, within which a task is given and taken
+# It takes this to keep a note that could not be made into a sentence, such as "Name: what they said".
+SURE = 0.75
+LECTURE_SHARE, LECTURE_WORDS = 0.75, 100
 
 _RUNS_THE_MEETING = re.compile(
     r"\b(?:(?:finish|clos|end|start|open)\w* (?:the|this|our) meeting(?! room| with| at| on)"
     r"|(?:take|have|go) (?:for |a |our )*(?:lunch|coffee|short) break"
+    r"|next meeting\b.{0,25} in .{0,12} (?:minutes|hour)|(?:meet again|reconvene) in|see (?:you|the others)|thank the others"
     r"|hand (?:over|back) to \w+\.$|(?:move|moving) on to|next slide|share \w+ screen)"
     r"|(?:^|: )(?:(?:the )?next(?: item| topic| one| up)?|item \w+) is (?!to\b)"
     r"|下一[个個](?:[议議][题題]|[话話][题題])",
     re.IGNORECASE,
 )
 _ASKS = re.compile(
-    r"^(?:we will )?(?:do|does|did|is|are) (?:we|you|they)\b|^(?:who|how many|how much)\b(?!ever).{0,30}$"
+    r"^(?:we will )?(?:do|does|did|is|are|have|would) (?:we|you|they)\b|^(?:is|are) |\b(?:need|have) to decide\b"
+    r"|^(?:if|when)(?: \S+){1,6}$|^(?:who|how many|how much)\b(?!ever).{0,30}$"
     r"|(?:^|，).{0,4}[谁誰](?:去|来|來)\w{1,4}。$",
     re.IGNORECASE,
 )
+_SUPPOSES = re.compile(
+    r"^(?:we will )?(?:suppose|imagine|say we|if [^,]*\bwould)\b|\b(?:years|months) ago\b"
+    r"|^假[设設如]|[两兩三五十几幾多]年前",
+    re.I,
+)
+# A sentence that was begun and given up.
+_BREAKS_OFF = re.compile(r"^[\w ]+? will (?:can|will|yeah|an?|the|for|or|no|we)\b|\b(?:is|to be|of)\.$", re.IGNORECASE)
+_SCRAP = re.compile(r"(?:about|with|which|though|whereas|like)\b[^,]*$|[a-z']+(?: [a-z]+)?\.$", re.IGNORECASE)
+_HAPPENS_TO_THEM = re.compile(r"(?:'ll|\bwill) (?:\w+ )?(?:receive|get|be (?:sent|told|given|able|\w+ed))\b|there will be")
 _SETTLES = re.compile(
     r"\b(?:decid|agree|vot|settl|resolv|approv|accept|carri|cho[so]|pick|went with|opt|rul|mov|cancel|is|are)", re.I
 )
+_ANNOUNCED = re.compile(r"(?:'ve|have|has) (?:decided|agreed)|decision|from now on|会议决定|我[们們]决定", re.I)
 _FIGURE = re.compile(
     rf"\d|\b(?:{'|'.join(NUMBERS - {'one'})})\b|[二两兩三四五六七八九十百千万萬]|(?-i:(?<=[a-z] )[A-Z][a-z])", re.I
 )
@@ -42,7 +60,10 @@ _NO_SUBJECT = CONJUNCTIONS | PREPOSITIONS | AUXILIARIES | VERBS | {"it", "its", 
 def sifted(passage: Passage, notes: Sequence[Memory]) -> list[Memory]:
     """Of notes from what was said. What was typed as a memo is never in doubt."""
     kept: list[Memory] = []
+    is_lecture = _is_a_lecture(passage)
     for note in filter(_is_a_note, notes):
+        if is_lecture and note.kind in ("decision", "action") and not _outlasts_a_lecture(note):
+            continue
         twin = next((each for each in kept if _is_the_same_task(passage, each, note)), None)
         if twin:
             # Whoever answers takes it on, and may name another day.
@@ -51,6 +72,22 @@ def sifted(passage: Passage, notes: Sequence[Memory]) -> list[Memory]:
         else:
             kept.append(note)
     return kept
+
+
+def _is_a_lecture(passage: Passage) -> bool:
+    """Whether one voice holds the floor before others. A lone voice may be dictating, or a channel with several."""
+    spoken: Counter[str] = Counter()
+    for turn in passage.turns:
+        spoken[turn.speaker] += word_count(turn.text) * (not turn.is_memo)
+    if not passage.episode.closed or len(+spoken) < 2 or spoken.total() < LECTURE_WORDS:
+        return False
+    ((speaker, words),) = spoken.most_common(1)
+    return speaker not in NOBODY and words >= LECTURE_SHARE * spoken.total()
+
+
+def _outlasts_a_lecture(note: Memory) -> bool:
+    """A lecturer's "let's" and "I'll" are about the lecture. Homework has a day, and an announcement says it is one."""
+    return bool(note.due and note.due > note.time.date()) or bool(_ANNOUNCED.search(note.text))
 
 
 def is_a_statement(text: str) -> bool:
@@ -66,9 +103,18 @@ def _is_a_note(note: Memory) -> bool:
         return is_a_statement(note.text) and bool(_FIGURE.search(note.text))
     if note.kind not in ("decision", "action"):
         return True
-    if _RUNS_THE_MEETING.search(note.text) or not _task(note) - {"thank", "thanks"}:
+    text = without_matter(note.text)
+    if any(each.search(text) for each in (_RUNS_THE_MEETING, _SUPPOSES, _BREAKS_OFF)) or not _task(note) - {
+        "thank",
+        "thanks",
+    }:
         return False
-    return note.kind == "action" or not (_ASKS.search(note.text) or _only_looks_back(note.text))
+    if note.kind == "action":
+        if note.due or re.match(r"(?!you)[^:]{1,30}? will ", text, re.IGNORECASE):
+            return True
+        return not _HAPPENS_TO_THEM.search(text) and (note.confidence >= SURE or not re.match(r"[^:]{1,30}: ", text))
+    is_scrap = note.confidence < SURE and _SCRAP.match(text)
+    return not (is_scrap or _ASKS.search(text) or _only_looks_back(text))
 
 
 def _only_looks_back(text: str) -> bool:
@@ -80,7 +126,7 @@ def _only_looks_back(text: str) -> bool:
 
 
 def _task(note: Memory) -> set[str]:
-    return set(content_terms(note.text.replace(note.owner or "\n", " ")))
+    return set(content_terms(without_matter(note.text).replace(note.owner or "\n", " ")))
 
 
 def _is_the_same_task(passage: Passage, earlier: Memory, later: Memory) -> bool:

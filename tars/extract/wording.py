@@ -32,6 +32,7 @@ _SELF = re.compile(
 )
 _SHORT_FORMS = {"m": ("is", "are"), "ve": ("has", "have"), "ll": ("will", "will"), "d": ("would", "would")}
 _AFTER_THEY = {"am": "are", "was": "were", "wasn't": "weren't"}
+_AS_ONE_SAYS_IT = {"you(?:'re| are)": "I'm", "your": "my", "^you": "I", "you(?=')": "I"}
 _WE = re.compile(r"\b(?:we|our|us)\b|我们|我們|咱", re.IGNORECASE)
 # What the user is called when no name is set.
 _UNNAMED = "User"
@@ -85,6 +86,15 @@ def in_third_person(text: str, name: str) -> str:
     if is_chinese(text):
         return re.sub(r"(?<!自)我(?![们們国國])", lambda _: name, text)
     return text if _NOT_ENGLISH.search(text) else _in_english(text, name)
+
+
+def with_you_named(text: str, name: str) -> str:
+    """For English in which the speaker's "I" has already become a name."""
+    if re.search(r"\b(?:i|they|their|them)\b", text, re.IGNORECASE):
+        return text
+    for you, own in _AS_ONE_SAYS_IT.items():
+        text = re.sub(rf"(?<!-)\b{you}\b(?!-)", own, text, flags=re.IGNORECASE)
+    return _in_english(text, name)
 
 
 def _in_english(text: str, name: str) -> str:

@@ -6,6 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from tars.extract import hearing
+from tars.extract.minutes import Said
+from tars.extract.retelling import with_hints
+from tars.extract.stretches import Stretch
 from tars.memory.episodes import NewTurn
 from tests.helpers import PLANNING, meet
 
@@ -83,6 +86,15 @@ def test_a_question_is_open_only_if_it_gets_no_answer(companion, answer, count):
             "Tutor: In 1840 Agassiz decided to live on a glacier to measure it.",
         ),
         (
+            "Tutor: A price floor is a legal minimum. Above the market price it leaves a surplus, since more is offered"
+            " than is wanted, and below the market price it does nothing at all. That is the whole of the theory.",
+            "Tutor: Let's go with the minimum wage as our example. The price is the wage, the sellers are the workers,"
+            " and the surplus is called unemployment. How large it is depends on how steep the two curves are.",
+            "Student: Is that what the studies find?",
+            "Tutor: Often they find very little, and one reason may be that a town has only one large employer.",
+        ),
+        ("Mira: Do you remember our old landlord?", 'Olek: Oh yes. "I\'ll send a plumber on Friday." Every week.'),
+        (
             "甲: 我就吃饺子吧。",
             "乙: 昨天的球赛你看了吗？",
             "甲: 看了，教练决定换门将，结果输了。",
@@ -118,6 +130,25 @@ def test_a_decision_that_is_summed_up_later_is_one_note(companion):
     meet(companion, *PLANNING, "Mira: So, to sum up, we have decided to hold the party at the boathouse.")
     (decision,) = companion.space.memories.recent(kinds=["decision"])
     assert len(decision.evidence_turns) == 2
+
+
+def test_faint_tellings_of_one_matter_make_a_decision_and_a_lone_one_does_not():
+    def hint(at, odds, words):
+        return Said(at, Stretch(0, len(words), "decision", odds, (0, len(words))), words)
+
+    roof = [hint(10, 0.35, "slate for the roof"), hint(14, 0.3, "slate it is"), hint(30, 0.2, "the slate one")]
+    others = [hint(12, 0.4, "a green door"), hint(200, 0.2, "the roof of the shed")]
+    assert with_hints([], [*others, *roof]) == [(roof[:1], roof[1:])]
+
+
+def test_tasks_that_are_handed_out_in_like_words_are_each_a_note(companion):
+    meet(
+        companion,
+        "Mira: Dana, can you write the spring report by Friday? Olek, can you write the autumn report by Monday?",
+        "Dana: Yes, will do.",
+        "Olek: Sure.",
+    )
+    assert sorted(note.owner for note in companion.space.memories.recent(kinds=["action"])) == ["Dana", "Olek"]
 
 
 def test_no_turn_is_encoded_twice_live_or_at_the_close(live, monkeypatch):

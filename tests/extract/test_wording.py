@@ -57,6 +57,8 @@ def note(*lines):
             "Ana",
             20,
         ),
+        (["Ana: [[A1|The cake I'll make myself.]]"], "Ana will make the cake.", "Ana", None),
+        (["小雷: [[A1|票交给我，周五买]]"], "票由小雷负责，2026年3月13日买。", "小雷", 13),
         (["Others: [[A1|I'll ring the bank.]]"], "Ring the bank.", None, None),
         (["小雷: [[A1|海报我来做 周五给你]]", "阿芳: 好"], "海报由小雷来做，2026年3月13日给阿芳。", "小雷", 13),
         (
@@ -84,6 +86,9 @@ def test_an_action_says_who_will_do_what(lines, text, owner, due):
             ["Ana: [[D1|So um I think we should maybe, you know, use a a rubber case, 'cause it's it's cheaper]]"],
             "We will use a rubber case.",
         ),
+        (["Ana: [[D1|What I'd rather do is repaint the fence.]]"], "We will repaint the fence."),
+        (["Ana: [[D1|Two flat rooflights instead.]]"], "We will go with two flat rooflights instead."),
+        (["Ana: [[D1|You're off the night shift.]]", "Ben: Thanks."], "Ben is off the night shift."),
         (["阿芳: 要不改坐高铁吧", "小雷: [[D1|行，就这么定了]]"], "改坐高铁。"),
         (["Ana: [[Q1|who's paying for the van though]]"], "Who's paying for the van?"),
     ],
@@ -109,7 +114,6 @@ def test_what_only_looks_like_a_filler_stays(text):
     assert fluent(text) == text
 
 
-def test_a_note_drops_its_lead_in_and_names_what_it_is_about():
-    assert note("Ana: [[D1|What I'd rather do is repaint the fence.]]").text == "We will repaint the fence."
-    talk = ["Ana: The boiler is leaking.", "Ben: The boiler is ten years old.", "Cy: Hm.", "Ben: Old.", "Cy: Yes."]
-    assert note(*talk, "Ana: [[D1|We will replace it.]]").text == "Boiler: we will replace it."
+def test_a_pronoun_that_cannot_be_spelled_out_comes_with_the_words_before_it():
+    action = note("Ana: We'll cover Easter with agency nurses.", "Ben: [[A1|I'll call round and book them.]]")
+    assert action.text == "Ben will call round and book them (after “We'll cover Easter with agency nurses”)."
