@@ -25,7 +25,8 @@ _FILLER = re.compile(
 )
 _HEDGE = re.compile(
     r"\b(?:(?:i|we) (?:really )?(?:think|reckon|feel)(?: that)?(?= (?:we|it|the|you|i|that|they|there|if)\b)"
-    r"|i think(?! (?:about|of|so)\b)|(?<!not )just|maybe|probably|perhaps|really|go ahead and)\b,? ?|我[觉覺]得|我看(?=[就还還])",
+    r"|i think(?! (?:about|of|so)\b)|(?<!not )just|maybe|probably|perhaps|really|go ahead and)\b,? ?"
+    r"|我[觉覺]得|我看(?=[就还還])",
     re.IGNORECASE,
 )
 _TAG = re.compile(

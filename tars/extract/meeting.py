@@ -99,7 +99,8 @@ def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[
 def _is_quoted(text: str, stretch: Stretch) -> bool:
     """Wholly inside quotation marks, and so someone else's words."""
     quotations = re.finditer(r'"[^"]+"|“[^”]+”|「[^」]+」', text)
-    return any(each.start() <= stretch.start and stretch.end <= each.end() for each in quotations)
+    spans = [each.span() for each in quotations if each[0] != text.strip()]  # some transcripts quote every turn
+    return any(start <= stretch.start and stretch.end <= end for start, end in spans)
 
 
 def _is_declined(said: Said, readings: Sequence[Reading]) -> bool:

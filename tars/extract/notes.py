@@ -140,7 +140,7 @@ def _only_names(words: str) -> bool:
     """As in "two flat rooflights instead"."""
     tokens = re.findall(r"[\w'-]+", words.lower())
     opens = bool(tokens) and (tokens[0] in {"the", "a", "an", *NUMBERS} or tokens[0].isdigit())
-    return opens and len(tokens) <= 8 and not has_a_verb([*tokens, "the"])
+    return opens and len(tokens) <= 8 and not has_a_verb([word for word in (*tokens, ".") if word != "instead"])
 
 
 def _task(words: str, called: str) -> str | None:

@@ -20,13 +20,14 @@ from tars.text import is_chinese
 
 REACH = 3  # turns, within which a task is given and taken
 # It takes this to keep a note that could not be made into a sentence, such as "Name: what they said".
-SURE = 0.75
+SURE = 0.7
 LECTURE_SHARE, LECTURE_WORDS = 0.75, 100
 
 _RUNS_THE_MEETING = re.compile(
     r"\b(?:(?:finish|clos|end|start|open)\w* (?:the|this|our) meeting(?! room| with| at| on)"
     r"|(?:take|have|go) (?:for |a |our )*(?:lunch|coffee|short) break"
-    r"|next meeting\b.{0,25} in .{0,12} (?:minutes|hour)|(?:meet again|reconvene) in|see (?:you|the others)|thank the others"
+    r"|next meeting\b.{0,25} in .{0,12} (?:minutes|hour)|(?:meet again|reconvene) in"
+    r"|see (?:you|the others) (?:again|in)|thank the others"
     r"|hand (?:over|back) to \w+\.$|(?:move|moving) on to|next slide|share \w+ screen)"
     r"|(?:^|: )(?:(?:the )?next(?: item| topic| one| up)?|item \w+) is (?!to\b)"
     r"|下一[个個](?:[议議][题題]|[话話][题題])",
@@ -34,19 +35,16 @@ _RUNS_THE_MEETING = re.compile(
 )
 _ASKS = re.compile(
     r"^(?:we will )?(?:do|does|did|is|are|have|would) (?:we|you|they)\b|^(?:is|are) |\b(?:need|have) to decide\b"
-    r"|^(?:if|when)(?: \S+){1,6}$|^(?:who|how many|how much)\b(?!ever).{0,30}$"
+    r"|^(?:who|how many|how much)\b(?!ever).{0,30}$"
     r"|(?:^|，).{0,4}[谁誰](?:去|来|來)\w{1,4}。$",
     re.IGNORECASE,
 )
-_SUPPOSES = re.compile(
-    r"^(?:we will )?(?:suppose|imagine|say we|if [^,]*\bwould)\b|\b(?:years|months) ago\b"
-    r"|^假[设設如]|[两兩三五十几幾多]年前",
-    re.I,
-)
+_SUPPOSES = re.compile(r"^(?:we will )?(?:suppose|imagine|say we|if [^,]*\bwould)\b|^假[设設]", re.IGNORECASE)
+_LONG_AGO = re.compile(r"^(?!.*\bwill\b).*\b(?:years|months) ago\b|^[两兩三五十几幾多]年前", re.IGNORECASE)
 # A sentence that was begun and given up.
-_BREAKS_OFF = re.compile(r"^[\w ]+? will (?:can|will|yeah|an?|the|for|or|no|we)\b|\b(?:is|to be|of)\.$", re.IGNORECASE)
-_SCRAP = re.compile(r"(?:about|with|which|though|whereas|like)\b[^,]*$|[a-z']+(?: [a-z]+)?\.$", re.IGNORECASE)
-_HAPPENS_TO_THEM = re.compile(r"(?:'ll|\bwill) (?:\w+ )?(?:receive|get|be (?:sent|told|given|able|\w+ed))\b|there will be")
+_BREAKS_OFF = re.compile(r"^(?:\w+ ){1,3}will (?:can|will|an?|the|or|we)\b|\bgoing to be\.$", re.IGNORECASE)
+_SCRAP = re.compile(r"(?:about|with|which|though|whereas|like)\b[^,]*$|we \w+\.$", re.IGNORECASE)
+_HAPPENS_TO_THEM = re.compile(r"(?:'ll|\bwill) (?:\w+ )?(?:receive|get|be (?:sent|told|given|\w+ed))\b|there will be")
 _SETTLES = re.compile(
     r"\b(?:decid|agree|vot|settl|resolv|approv|accept|carri|cho[so]|pick|went with|opt|rul|mov|cancel|is|are)", re.I
 )
@@ -60,9 +58,9 @@ _NO_SUBJECT = CONJUNCTIONS | PREPOSITIONS | AUXILIARIES | VERBS | {"it", "its", 
 def sifted(passage: Passage, notes: Sequence[Memory]) -> list[Memory]:
     """Of notes from what was said. What was typed as a memo is never in doubt."""
     kept: list[Memory] = []
-    is_lecture = _is_a_lecture(passage)
+    lecture = _lecture(passage)
     for note in filter(_is_a_note, notes):
-        if is_lecture and note.kind in ("decision", "action") and not _outlasts_a_lecture(note):
+        if lecture.issuperset(note.evidence_turns) and not _outlasts_a_lecture(note):
             continue
         twin = next((each for each in kept if _is_the_same_task(passage, each, note)), None)
         if twin:
@@ -74,20 +72,22 @@ def sifted(passage: Passage, notes: Sequence[Memory]) -> list[Memory]:
     return kept
 
 
-def _is_a_lecture(passage: Passage) -> bool:
-    """Whether one voice holds the floor before others. A lone voice may be dictating, or a channel with several."""
+def _lecture(passage: Passage) -> set[str]:
+    """The turns of a voice that holds the floor before others. One that is alone may be dictating."""
     spoken: Counter[str] = Counter()
     for turn in passage.turns:
         spoken[turn.speaker] += word_count(turn.text) * (not turn.is_memo)
     if not passage.episode.closed or len(+spoken) < 2 or spoken.total() < LECTURE_WORDS:
-        return False
+        return set()
     ((speaker, words),) = spoken.most_common(1)
-    return speaker not in NOBODY and words >= LECTURE_SHARE * spoken.total()
+    holds_the_floor = speaker not in NOBODY and words >= LECTURE_SHARE * spoken.total()
+    return {turn.id for turn in passage.turns if holds_the_floor and turn.speaker == speaker}
 
 
 def _outlasts_a_lecture(note: Memory) -> bool:
     """A lecturer's "let's" and "I'll" are about the lecture. Homework has a day, and an announcement says it is one."""
-    return bool(note.due and note.due > note.time.date()) or bool(_ANNOUNCED.search(note.text))
+    is_homework = note.due and note.due > note.time.date()
+    return note.kind not in ("decision", "action") or bool(is_homework or _ANNOUNCED.search(note.text))
 
 
 def is_a_statement(text: str) -> bool:
@@ -114,7 +114,7 @@ def _is_a_note(note: Memory) -> bool:
             return True
         return not _HAPPENS_TO_THEM.search(text) and (note.confidence >= SURE or not re.match(r"[^:]{1,30}: ", text))
     is_scrap = note.confidence < SURE and _SCRAP.match(text)
-    return not (is_scrap or _ASKS.search(text) or _only_looks_back(text))
+    return not (is_scrap or _ASKS.search(text) or _LONG_AGO.search(text) or _only_looks_back(text))
 
 
 def _only_looks_back(text: str) -> bool:
