@@ -25,6 +25,10 @@ class StoreError(TarsError):
     """The ledger or the index cannot be read or written."""
 
 
+class DamagedError(StoreError):
+    """A ledger was cut short or overwritten."""
+
+
 class InUseError(StoreError):
     """A persona is open elsewhere, and what was asked needs it alone; or the other way round."""
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from tars.app.passphrases import Passphrases
 from tars.config import load_config
 from tars.home import Home
-from tars.memory.folder import is_locked, recover_all
+from tars.memory.folder import is_locked, recover_all, refuse_newer
 from tars.personas import Persona, load_persona
 from tars.report import Reporter
 
@@ -34,6 +34,7 @@ class Tars:
 
         With `with_global`, a project's personas also read, and never write, their memories in the user's own home.
         """
+        refuse_newer(home.spaces)
         self.home = home
         self.config = load_config(home)
         self.reporter = reporter or Reporter()

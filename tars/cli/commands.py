@@ -7,6 +7,7 @@ import typer
 from tars import __version__
 from tars.cli import (
     asking,
+    backups,
     connecting,
     continuity,
     demo,
@@ -67,6 +68,7 @@ app.command()(upkeep.init)
 app.command()(upkeep.stats)
 app.command()(upkeep.reindex)
 app.command()(upkeep.doctor)
+app.add_typer(backups.app, name="backup")
 app.add_typer(meetings.app, name="meeting")
 app.add_typer(voices.app, name="voice")
 app.add_typer(personas.app, name="persona")

@@ -97,6 +97,7 @@ class Worker:
             lambda: self._local.drain(self._stopping, wait=False),
             lambda: self._model.drain(self._stopping, wait=False),
             lambda: self._index.update(patience=0, stopping=self._stopping),
+            self._back_up,
         ):
             self._alarms.append(alarm := threading.Event())
             self._threads.append(threading.Thread(target=self._keep, args=(work, alarm), name="jobs", daemon=True))
@@ -116,6 +117,7 @@ class Worker:
         for lane in (self._local, self._model, self._local):
             lane.drain(self._stopping, wait=True)
         self._reporting(self._index.update)
+        self._back_up()
 
     def await_notes(self, episode_id: str, seconds: float) -> bool:
         """Whether the local extractor got through the episode. With no background work, it runs here and now."""
@@ -126,6 +128,13 @@ class Worker:
         while (waiting := self._space.jobs.is_waiting("extract", episode_id)) and time.monotonic() < deadline:
             time.sleep(0.02)
         return not waiting
+
+    def _back_up(self) -> None:
+        try:
+            self._space.backups.make_daily()
+        except TarsError as error:
+            if not self._stopping.is_set():
+                self._reporter.warn(f"Today's backup of {self._space.name} was not made. {error}")
 
     def _wake(self) -> None:
         for alarm in self._alarms:

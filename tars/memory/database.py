@@ -1,16 +1,24 @@
 """Opening a SQLite file, through SQLCipher if there is a key."""
 
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from tars import hurry
 from tars.encryption import Key
+from tars.errors import DamagedError, StoreError
 
 SECONDS_TO_WAIT_FOR_A_WRITER = 60
 SECONDS_TO_WAIT_IN_A_HURRY = 3.5
+
+_ADVICE = {
+    "disk is full": "make room, and try again",
+    "disk I/O error": "see whether the disk is full or failing, and try again",
+    "readonly": "it is read-only, so make its folder and files writable",
+    "unable to open": "see whether its folder is read-only or the disk is full",
+}
 
 
 def seconds_to_wait() -> float:
@@ -41,3 +49,42 @@ def connect(path: Path, key: Key | None) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def peek(path: Path, key: Key | None, sql: str) -> list[dict[str, Any]]:
+    """Rows from a file that is not migrated first. There are none if it is missing, damaged or too old."""
+    if path.exists():
+        with suppress(driver(key is not None).Error), closing(connect(path, key)) as db:
+            return [dict(row) for row in db.execute(sql)]
+    return []
+
+
+def damage_in(path: Path, key: Key | None) -> str:
+    """What is wrong with a ledger's file, if anything. It reads every page."""
+    if not path.exists():
+        return "it is missing"
+    try:
+        with closing(connect(path, key)) as db:
+            verdict = db.execute("PRAGMA quick_check(1)").fetchone()[0]
+            is_empty = not db.execute("PRAGMA user_version").fetchone()[0]
+    except driver(key is not None).Error as error:
+        if not is_damage(error):
+            raise explained(path, error) from error
+        return str(error)
+    return "it is empty" if is_empty else "" if verdict == "ok" else verdict.splitlines()[-1]
+
+
+def is_damage(error: Exception) -> bool:
+    return any(sign in str(error) for sign in ("malformed", "not a database"))
+
+
+def explained(ledger: Path, error: Exception) -> StoreError:
+    """By its words, since SQLCipher's errors carry no code."""
+    if is_damage(error):
+        return damaged(ledger, str(error))
+    advice = next((advice for sign, advice in _ADVICE.items() if sign in str(error)), "run `tars doctor`")
+    return StoreError(f"Cannot use the ledger {ledger} ({error}): {advice}.")
+
+
+def damaged(ledger: Path, how: str) -> DamagedError:
+    return DamagedError(f"The ledger {ledger} is damaged ({how}): `tars doctor --fix` restores it from a backup.")

@@ -34,7 +34,7 @@ def key_of(folder: Path, passphrase: str | None) -> Key | None:
             f"The persona {folder.name} is locked: give its passphrase in $TARS_PASSPHRASE, or keep it in the keyring "
             f"with `tars persona lock {folder.name} --keyring`."
         )
-    with _guarded():
+    with guarded():
         sealed = marker.read_bytes()
     if not is_sealed(sealed):
         raise StoreError(f"{marker} is damaged or from a newer TARS: restore it from a copy, or upgrade.")
@@ -69,14 +69,27 @@ def replacing(folder: Path) -> Iterator[Path]:
     """
     new = _beside(folder, "new")
     try:
-        with _guarded():
+        with guarded():
             new.mkdir(mode=0o700)
             yield new
             for path in (*new.rglob("*"), new):
-                _sync(path)
+                flush(path)
             folder.resolve().rename(_beside(folder, "old"))
     finally:
         _recover(folder)
+
+
+def refuse_newer(spaces: Path) -> None:
+    """Before anything is written there. A locked ledger is checked when it is opened."""
+    for path in spaces.glob("[!.]*/ledger.sqlite"):
+        import sqlite3
+
+        from tars.memory.migrations import check_known
+
+        if not is_locked(path.parent):
+            address = f"{path.absolute().as_uri()}?immutable=1"  # takes no lock, and applies no journal
+            with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
+                check_known(path, db.execute("PRAGMA user_version").fetchone()[0])
 
 
 def recover_all(spaces: Path) -> None:
@@ -90,10 +103,10 @@ def _recover(folder: Path) -> None:
     """Several processes may do this at once."""
     new, old = _beside(folder, "new"), _beside(folder, "old")
     if old.exists():
-        with _guarded():
+        with guarded():
             with suppress(FileNotFoundError):
                 new.rename(folder.resolve())
-            _sync(old.parent)
+            flush(old.parent)
     for leftover in (new, old):
         shutil.rmtree(leftover, ignore_errors=True)
         if leftover.exists():
@@ -105,7 +118,7 @@ def _hold(folder: Path, statements: tuple[str, ...], seconds: float, busy: str) 
     import sqlite3
 
     path = _beside(folder, "lock")
-    with _guarded():
+    with guarded():
         for each in (folder.parent.parent, folder.parent):  # the home and its spaces
             each.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = None
@@ -130,7 +143,7 @@ def _beside(folder: Path, ending: str) -> Path:
     return real.with_name(f".{real.name}.{ending}")
 
 
-def _sync(path: Path) -> None:
+def flush(path: Path) -> None:
     if os.name == "nt" and path.is_dir():  # Windows cannot open a folder, and journals its entries itself
         return
     descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
@@ -141,7 +154,7 @@ def _sync(path: Path) -> None:
 
 
 @contextmanager
-def _guarded() -> Iterator[None]:
+def guarded() -> Iterator[None]:
     try:
         yield
     except OSError as error:

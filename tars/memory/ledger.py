@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, get_origin
 
@@ -14,16 +15,18 @@ import msgspec
 
 from tars import hurry
 from tars.encryption import Key
-from tars.errors import StoreError
-from tars.memory.database import connect, driver, seconds_to_wait
+from tars.errors import InUseError
+from tars.memory.database import connect, driver, explained, seconds_to_wait
 from tars.memory.erasure import Tombstone, erased
-from tars.memory.migrations import MIGRATIONS
+from tars.memory.migrations import MIGRATIONS, check_known
 from tars.memory.records import Record, Turn, derived_id, new_id
 
 R = TypeVar("R", bound=Record)
 
 # A clock value is milliseconds shifted left, so that writes within one millisecond still count upward.
 CLOCK_COUNTER_BITS = 16
+PAGES_IN_A_STEP = 256
+TRIES_TO_COPY = 10
 
 
 class Change(NamedTuple):
@@ -35,9 +38,11 @@ class Change(NamedTuple):
 class Ledger:
     """One connection, shared by a process's threads one at a time. Other processes are kept apart by SQLite."""
 
-    def __init__(self, path: Path, key: Key | None = None) -> None:
+    def __init__(
+        self, path: Path, key: Key | None = None, before_upgrade: Callable[["Ledger"], object] | None = None
+    ) -> None:
         self.path = path
-        self._key = key
+        self.key = key
         self._failure: type[Exception] = driver(key is not None).Error
         self._lock = threading.Condition(threading.RLock())
         self._depth = 0
@@ -46,17 +51,35 @@ class Ledger:
         with self._guarded():
             self._db = connect(path, key)
             self._db.execute("PRAGMA busy_timeout = 5")  # `rows` does the waiting
-        self._migrate()
-        self.device: str = self.value("SELECT value FROM meta WHERE key = 'device'")
+        try:
+            self._migrate(before_upgrade)
+            self.device: str = self.value("SELECT value FROM meta WHERE key = 'device'")
+        except BaseException:
+            self.close()
+            raise
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
 
-    def copy_to(self, path: Path) -> None:
-        """A consistent copy, encrypted if this one is, which `Ledger(path, space.key)` opens. Not in a transaction."""
-        with self._guarded(), closing(connect(path, self._key)) as copy:
-            self._db.backup(copy)
+    def copy_to(self, path: Path, *, gives_way: bool = False) -> None:
+        """A consistent copy, encrypted if this one is, which `Ledger(path, space.key)` opens. The caller flushes it.
+
+        Writers wait for it, unless it `gives_way`: then each write starts it again, and too many end it.
+        """
+        steps = count()
+
+        def check(_status: int, _left: int, pages: int) -> None:
+            if gives_way and next(steps) > TRIES_TO_COPY * (pages // PAGES_IN_A_STEP + 1):
+                raise self._busy()
+
+        try:
+            with closing(connect(self.path, self.key)) as source, closing(connect(path, self.key)) as copy:
+                for setting in ("synchronous = OFF", "journal_mode = OFF"):  # or writers would wait for the disk
+                    copy.execute(f"PRAGMA {setting}")
+                source.backup(copy, pages=PAGES_IN_A_STEP if gives_way else -1, progress=check)
+        except self._failure as error:
+            raise explained(self.path, error) from error
 
     def on_commit(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
@@ -176,7 +199,10 @@ class Ledger:
         sql = "INSERT INTO changes (record_table, record, device, clock) VALUES (?, ?, ?, ?)"
         self.rows(sql, record.TABLE, record.id, self.device, self.next_clock())
 
-    def _migrate(self) -> None:
+    def _migrate(self, before_upgrade: Callable[["Ledger"], object] | None) -> None:
+        # One with no change in it has nothing to lose, and may be one that another process is just making.
+        if before_upgrade and 0 < self.value("PRAGMA user_version") < len(MIGRATIONS) and self.head():
+            before_upgrade(self)
         while (version := self.value("PRAGMA user_version")) < len(MIGRATIONS):
             with self.transaction():
                 if self.value("PRAGMA user_version") != version:
@@ -185,8 +211,7 @@ class Ledger:
                     self.rows(statement)
                 self.rows("INSERT OR IGNORE INTO meta VALUES ('device', ?)", new_id())
                 self.rows(f"PRAGMA user_version = {version + 1}")
-        if version > len(MIGRATIONS):
-            raise StoreError(f"{self.path} was written by a newer TARS: upgrade to open it.")
+        check_known(self.path, version)
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -195,12 +220,12 @@ class Ledger:
         try:
             yield
         except self._failure as error:
-            raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
+            raise explained(self.path, error) from error
         finally:
             self._lock.release()
 
-    def _busy(self) -> StoreError:
-        return StoreError(f"The ledger {self.path} is locked by a long write: try again when that is done.")
+    def _busy(self) -> InUseError:
+        return InUseError(f"The ledger {self.path} is locked by a long write: try again when that is done.")
 
 
 # One bound parameter for a list of any length: `WHERE id IN {LIST}` with `as_list(ids)`.

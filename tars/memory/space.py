@@ -6,12 +6,15 @@ from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import cast
 
+from tars.encryption import Key
 from tars.errors import InputError, NotFoundError, StoreError
 from tars.memory.agenda import Agenda
+from tars.memory.backups import Backups, backups_in
 from tars.memory.census import Census
 from tars.memory.closings import Closings
 from tars.memory.comments import Comment, Comments
 from tars.memory.cutting import Cutting
+from tars.memory.database import damaged
 from tars.memory.dossiers import Dossiers
 from tars.memory.episodes import Episodes
 from tars.memory.folder import key_of, shared
@@ -56,9 +59,10 @@ class Space:
             except OSError as error:
                 raise StoreError(f"Cannot create {error.filename}: {error.strerror}.") from error
             self.key = key_of(folder, passphrase)  # None unless it is locked
-            self.ledger = Ledger(folder / LEDGER_FILE, self.key)
+            self.ledger = _opened_ledger(folder, self.key)
             opened.callback(self.ledger.close)
             self._opened = opened.pop_all()
+        self.backups = Backups(self.ledger)
         self.links = Links(self.ledger)
         self.jobs = Jobs(self.ledger)
         self.episodes = Episodes(self.ledger, self.links, self.jobs)
@@ -131,6 +135,14 @@ class Space:
             choices = "; ".join(f"{record.id} ({_gist(record)})" for record in found[:5])
             raise InputError(f"The id {id!r} could mean {choices}{'; or others' * (len(found) > 5)}: give more of it.")
         return found[0]
+
+
+def _opened_ledger(folder: Path, key: Key | None) -> Ledger:
+    path = folder / LEDGER_FILE
+    # SQLite would take a file of a byte or none for a new one, and the persona would seem to have forgotten all.
+    if not (path.exists() and path.stat().st_size > 1) and backups_in(folder):
+        raise damaged(path, "it is empty or missing")
+    return Ledger(path, key, before_upgrade=lambda old: Backups(old).make("upgrade"))
 
 
 def _gist(record: Record) -> str:

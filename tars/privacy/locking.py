@@ -7,6 +7,7 @@ from tars.encryption import Key, is_sealed
 from tars.errors import LockedError, StoreError
 from tars.memory.database import connect, driver
 from tars.memory.folder import LOCKED_FILE, alone, key_of, replacing
+from tars.memory.migrations import check_known
 from tars.memory.tape import open_tape
 from tars.recall.embedded import VECTORS_FILE, Embedded
 from tars.recall.storage import INDEX_FOLDER
@@ -66,6 +67,7 @@ def _copy_database(source: Path, target: Path, old: Key | None, new: Key | None)
             db.execute("PRAGMA temp_store = MEMORY")
             db.execute(f"ATTACH ? AS source KEY {old.for_sqlcipher() if old else repr('')}", (str(source),))
             version = db.execute("PRAGMA source.user_version").fetchone()[0]
+            check_known(source, version)
             db.execute("BEGIN")
             db.execute("SELECT sqlcipher_export('main', 'source')").fetchall()
             db.execute(f"PRAGMA user_version = {version}")

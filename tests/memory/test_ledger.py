@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tars.errors import InputError, NotFoundError, StoreError
-from tars.memory import ledger
+from tars.memory import ledger, migrations
 from tars.memory.episodes import NewTurn
 from tars.memory.feed import Feed
 from tars.memory.space import Space
@@ -50,6 +50,7 @@ def test_a_migration_is_all_or_nothing(space, monkeypatch):
     with pytest.raises(StoreError):
         Space(space.folder)
     monkeypatch.setattr(ledger, "MIGRATIONS", [*known, "CREATE TABLE added (x);\n"])
+    monkeypatch.setattr(migrations, "MIGRATIONS", ledger.MIGRATIONS)
     upgraded = Space(space.folder)
     assert (upgraded.memories.recent(), upgraded.ledger.value("PRAGMA user_version")) == ([memory], len(known) + 1)
     upgraded.close()

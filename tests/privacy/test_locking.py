@@ -67,7 +67,7 @@ def test_a_locked_persona_works_as_before_and_leaves_nothing_plain(cli, open_tar
     companion = open_tars().open("tars")
     tell(companion, SECRET)
     before = add_sound(companion.space)
-    (backups := companion.space.folder / "backups").mkdir()
+    (backups := companion.space.folder / "backups").mkdir(exist_ok=True)
     companion.space.ledger.copy_to(backups / "before.sqlite")
     assert len({trace for _, trace in traces(home.root)}) == len(TRACES)
     tars = open_tars()

@@ -81,7 +81,7 @@ def test_a_purged_memory_is_in_no_file_and_the_rest_of_its_turn_stays(open_tars,
     space.links.add("a", [turn.id])
     space.ledger.rows("UPDATE jobs SET error = 'Could not read quokka'")
     assert "quokkaberries" in reader.chat().ask("What am I allergic to?").answer
-    (backups := space.folder / "backups").mkdir()
+    (backups := space.folder / "backups").mkdir(exist_ok=True)
     for name in ("monday", "tuesday"):
         space.ledger.copy_to(backups / f"{name}.sqlite")
     shutil.copytree(space.folder / "index" / "keywords-1.lance", space.folder / "index" / "keywords-0.lance")
@@ -283,10 +283,9 @@ def test_a_locked_persona_is_purged_and_its_backup_stays_encrypted(open_tars, ho
     space = companion.space
     kept, secret = map(space.memories.remember, ["The shed is green.", "The safe opens with vorpaline."])
     companion.settle()
-    (backup := space.folder / "backups" / "monday.sqlite").parent.mkdir()
-    space.ledger.copy_to(backup)
 
     def decrypted():
+        [backup] = (space.folder / "backups").iterdir()
         with (
             closing(connect(backup, space.key)) as copy,
             closing(connect(space.folder / VECTORS_FILE, space.key)) as db,
