@@ -139,12 +139,3 @@ def inputs() -> list[Input]:
 def output_name() -> str:
     """What system audio would be heard from. If it cannot be, an AudioError that says what to set up."""
     return ask("output").output
-
-
-def can_hear_system() -> bool:
-    """Records nothing, but starts a process: keep it off the screen's thread."""
-    try:
-        output_name()
-    except AudioError:
-        return False
-    return True
