@@ -9,6 +9,7 @@ from tars.cli.common import GlobalOption, JsonOption, PersonaOption, show, show_
 from tars.cli.options import WithGlobalOption
 from tars.errors import InputError
 from tars.home import Home
+from tars.memory.folder import refuse_newer
 from tars.personas import DEFAULT_PERSONA
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ def connect(
     if write and (instruction or not client):
         raise InputError("--write takes a client, as in `tars connect cursor --write`, and no --instruction.")
     home = _home(project, use_global)
+    refuse_newer(home.spaces)
     offer = Offer(home, persona, dialect, read_only, with_global and project)
     if instruction:
         _instruct(offer, as_json)

@@ -11,7 +11,7 @@ from tars.cli import locking
 from tars.cli.common import GlobalOption, JsonOption, PersonaOption, open_home, show, show_json, tell
 from tars.errors import InputError, TarsError
 from tars.home import Home
-from tars.memory.folder import recover_all
+from tars.memory.folder import recover_all, refuse_newer
 from tars.personas import DEFAULT_PERSONA, DIALS
 from tars.text import one_line
 
@@ -37,7 +37,7 @@ def list_(
 ) -> None:
     """List the personas, with the one in use marked."""
 
-    home = Home.find(ignore_project=use_global)
+    home = _home(use_global)
     recover_all(home.spaces)
     found, problems = personas.read_personas(home)
     if as_json:
@@ -71,7 +71,7 @@ def new(
     use_global: GlobalOption = False,
 ) -> None:
     """Add a persona with a memory of its own."""
-    home = Home.find(ignore_project=use_global)
+    home = _home(use_global)
     personas.create_persona(home, name, **_settings(context))
     _show(home, name, as_json)
     tell(f"Shape it with `tars persona edit {name}`, and talk to it with `tars -p {name}`.")
@@ -97,7 +97,7 @@ def edit(
     use_global: GlobalOption = False,
 ) -> None:
     """Change a persona; '' takes a setting out. With no option, opens its file in $EDITOR."""
-    home = Home.find(ignore_project=use_global)
+    home = _home(use_global)
     if settings := _settings(context):
         personas.update_persona(home, name, **settings)
     elif not _edit_file(home, name):
@@ -194,3 +194,10 @@ def _edit_file(home: Home, name: str) -> bool:
 
 def _show(home: Home, name: str, as_json: bool) -> None:
     show_json(personas.load_persona(home, name)) if as_json else show(str(personas.own_file(home, name)))
+
+
+def _home(use_global: bool) -> Home:
+    """Without reading its settings, which a persona's file does not need."""
+    home = Home.find(ignore_project=use_global)
+    refuse_newer(home.spaces)
+    return home
