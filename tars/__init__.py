@@ -1,4 +1,7 @@
-"""TARS: a companion in the terminal that remembers."""
+"""TARS: a companion in the terminal that remembers.
+
+What `__all__` names is public, and stays from one release to the next. Every module below is private.
+"""
 
 from os import PathLike
 from pathlib import Path
@@ -10,7 +13,7 @@ if TYPE_CHECKING:
     from tars.app.session import Session
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "LockedError", "NotFoundError", "TarsError", "__version__", "open"]
+__all__ = ["InputError", "LockedError", "NotFoundError", "Session", "TarsError", "__version__", "open"]
 
 
 def open(
@@ -32,3 +35,14 @@ def open(
     opened = Tars(Home(Path(home).expanduser().absolute()) if home else Home.find(), with_global=with_global)
     opened.passphrases.given = passphrase
     return Session(opened, persona)
+
+
+if not TYPE_CHECKING:  # a type checker would take any name for one that exists
+
+    def __getattr__(name):
+        """`Session` is there for annotations, and imported only when it is asked for."""
+        if name != "Session":
+            raise AttributeError(f"module 'tars' has no attribute {name!r}")
+        from tars.app.session import Session
+
+        return Session

@@ -20,7 +20,7 @@ def main() -> None:
         if stream and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        if sys.argv[1:]:
+        if sys.argv[1:] or "_TARS_COMPLETE" in os.environ:  # a shell asks for completions with no arguments
             from tars.cli.commands import app
 
             app(prog_name="tars")

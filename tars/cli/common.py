@@ -13,6 +13,7 @@ import typer
 from tars.app.tars import Tars
 from tars.errors import InputError
 from tars.home import Home
+from tars.personas import persona_names
 from tars.report import Reporter
 from tars.text import printable
 from tars.tools.specs import C, check_call
@@ -27,7 +28,15 @@ if TYPE_CHECKING:
 
 SOURCE = "cli"
 
-PersonaOption = Annotated[str, typer.Option("--persona", "-p", metavar="NAME", help="Whose memory to use.")]
+
+def complete_persona() -> list[str]:
+    return persona_names(Home.find())
+
+
+PersonaOption = Annotated[
+    str, typer.Option("--persona", "-p", metavar="NAME", help="Whose memory to use.", autocompletion=complete_persona)
+]
+PersonaArgument = Annotated[str, typer.Argument(metavar="NAME", autocompletion=complete_persona)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 GlobalOption = Annotated[bool, typer.Option("--global", help="Use your own home, not this project's .tars/.")]
 

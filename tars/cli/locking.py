@@ -9,13 +9,22 @@ from tars import keychain
 from tars.app import locking
 from tars.app.passphrases import VARIABLE
 from tars.app.tars import Tars
-from tars.cli.common import GlobalOption, JsonOption, PersonaOption, ask_passphrase, open_home, show_json, tell
+from tars.cli.common import (
+    GlobalOption,
+    JsonOption,
+    PersonaArgument,
+    PersonaOption,
+    ask_passphrase,
+    open_home,
+    show_json,
+    tell,
+)
 from tars.errors import ConfigError, InputError
 from tars.personas import DEFAULT_PERSONA
 
 
 def lock(
-    name: str,
+    name: PersonaArgument,
     use_keyring: Annotated[
         bool, typer.Option("--keyring", help="Keep the passphrase in the keyring, so that nothing asks for it.")
     ] = False,
@@ -44,7 +53,10 @@ def lock(
 
 
 def unlock(
-    name: str, _persona: PersonaOption = DEFAULT_PERSONA, as_json: JsonOption = False, use_global: GlobalOption = False
+    name: PersonaArgument,
+    _persona: PersonaOption = DEFAULT_PERSONA,
+    as_json: JsonOption = False,
+    use_global: GlobalOption = False,
 ) -> None:
     """Decrypt a persona's memory for good. Using a locked persona does not need this."""
     with open_home(use_global) as tars:

@@ -8,7 +8,7 @@ import typer
 from tars import personas
 from tars.app.locking import is_locked
 from tars.cli import locking
-from tars.cli.common import GlobalOption, JsonOption, PersonaOption, open_home, show, show_json, tell
+from tars.cli.common import GlobalOption, JsonOption, PersonaArgument, PersonaOption, open_home, show, show_json, tell
 from tars.errors import InputError, TarsError
 from tars.home import Home
 from tars.memory.folder import recover_all, refuse_newer
@@ -17,7 +17,6 @@ from tars.text import one_line
 
 app = typer.Typer(help="List, add, edit, copy, lock and delete personas.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(metavar="NAME")]
 Title = Annotated[str | None, typer.Option(help="The name that is shown.")]
 Prompt = Annotated[str | None, typer.Option(help="Who it is and how it talks.")]
 Description = Annotated[str | None, typer.Option(help="A few words for the persona list.")]
@@ -54,7 +53,7 @@ def list_(
 @app.command()
 def new(
     context: typer.Context,
-    name: Name,
+    name: Annotated[str, typer.Argument(metavar="NAME")],
     title: Title = None,
     prompt: Prompt = None,
     description: Description = None,
@@ -80,7 +79,7 @@ def new(
 @app.command()
 def edit(
     context: typer.Context,
-    name: Name,
+    name: PersonaArgument,
     title: Title = None,
     prompt: Prompt = None,
     description: Description = None,
@@ -107,7 +106,7 @@ def edit(
 
 @app.command()
 def copy(
-    name: Name,
+    name: PersonaArgument,
     new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")],
     with_memory: Annotated[bool, typer.Option("--with-memory", "--memory", help="Copy its memory too.")] = False,
     _persona: PersonaOption = DEFAULT_PERSONA,
@@ -128,7 +127,7 @@ def copy(
 
 @app.command()
 def delete(
-    name: Name,
+    name: PersonaArgument,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
     export: Annotated[
         bool | None, typer.Option(help="Write a JSON export first. On by default; for a locked persona, say which.")

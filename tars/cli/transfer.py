@@ -13,6 +13,7 @@ from tars.cli.common import (
     GlobalOption,
     JsonOption,
     PersonaOption,
+    complete_persona,
     open_home,
     open_tools,
     show,
@@ -45,7 +46,13 @@ def import_(
     watch: Annotated[bool, typer.Option("--watch", help="Go on importing what is added, until Ctrl-C.")] = False,
     persona: Annotated[
         str,
-        typer.Option("--persona", "-p", metavar="NAME", help="Whose memory to use. A persona's export names its own."),
+        typer.Option(
+            "--persona",
+            "-p",
+            metavar="NAME",
+            help="Whose memory to use. A persona's export names its own.",
+            autocompletion=complete_persona,
+        ),
     ] = "",
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
@@ -197,7 +204,9 @@ def _episode(id: str, persona: str, format: Format | None, use_global: bool) -> 
 
 def hand(
     id: Annotated[str, typer.Argument(metavar="ID", help="A memory's or a meeting's id, or a unique prefix of it.")],
-    to: Annotated[str, typer.Option(metavar="NAME", help="The persona that gets a copy.")],
+    to: Annotated[
+        str, typer.Option(metavar="NAME", help="The persona that gets a copy.", autocompletion=complete_persona)
+    ],
     persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
