@@ -130,7 +130,7 @@ def audit(home: Path, stored: list[str]) -> dict[str, int]:
         "ledger: lost": sum(text not in written for text in stored),
         "ledger: doubled": written.total() - len(written),
         "ledger: notes doubled": notes.total() - len(notes),
-        "ledger: damaged": bool(damage_in(space.ledger.path, None)) + 0,
+        "ledger: damaged": 1 if damage_in(space.ledger.path, None) else 0,
         "jobs left": len(space.jobs.waiting()),
     }
     expected = {entry.id for entry in all_entries(space)}
@@ -158,7 +158,9 @@ def main() -> None:
             thread.start()
         for thread in threads:
             thread.join()
-        print(f"{killer.killed_in.total()} writers in {time.monotonic() - began:.0f} s, killed in", {**killer.killed_in})
+        print(
+            f"{killer.killed_in.total()} writers in {time.monotonic() - began:.0f} s, killed in", {**killer.killed_in}
+        )
         faults = audit(home, killer.heard["stored"]) | {"refused": len(killer.heard["refused"])}
     for name, number in faults.items():
         print(f"{name:24}{number}")

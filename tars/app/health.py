@@ -6,16 +6,20 @@ from typing import Literal
 from msgspec import Struct
 
 from tars.app.tars import Tars
-from tars.errors import TarsError
+from tars.errors import DamagedError, TarsError
+from tars.memory.backups import backups_in
+from tars.memory.database import damage_in, damaged
 from tars.memory.space import LEDGER_FILE
 from tars.models.catalog import models_in_use
+from tars.models.lazy import unloadable
+from tars.models.store import Model, onnx_in
 from tars.personas import persona_names
 from tars.text import plural
 
 
 class Finding(Struct, frozen=True):
     name: str
-    state: Literal["ok", "note", "problem"]
+    state: Literal["ok", "note", "problem", "fixed"]
     detail: str
 
 
@@ -50,20 +54,58 @@ def glance(tars: Tars, name: str) -> list[Finding]:
     return [index, local, Finding("language model", "ok" if model else "note", model or "none is set")]
 
 
+def has_memory(tars: Tars, name: str) -> bool:
+    """Or had one, of which backups are left."""
+    return (tars.home.space(name) / LEDGER_FILE).exists() or bool(backups_in(tars.home.space(name)))
+
+
+def ledger_damage(tars: Tars, name: str) -> str:
+    try:
+        ledger = tars.open(name).space.ledger
+    except DamagedError as error:
+        return str(error)
+    return (how := damage_in(ledger.path, ledger.key)) and str(damaged(ledger.path, how))
+
+
+def model_damage(tars: Tars, model: Model) -> str:
+    """Only loading it can tell."""
+    if not tars.store.has(model):
+        return ""
+    from tars.models.encoder import Encoder
+    from tars.speech.engine import Engine
+    from tars.speech.voiceprint import VoiceModel
+
+    try:
+        folder = tars.store.fetch(model)
+        if model.is_onnx:
+            VoiceModel(onnx_in(folder) or folder)
+        elif model.purpose == "speech":
+            Engine(lambda _: folder, tars.reporter, try_gpu=False)
+        else:
+            Encoder(folder)
+    except Exception as error:  # native loaders raise all sorts for a damaged file
+        return str(unloadable(error))
+    return ""
+
+
 def _persona(tars: Tars, name: str) -> Iterator[Finding]:
     tars.persona(name)
-    if not (tars.home.space(name) / LEDGER_FILE).exists():
+    if not has_memory(tars, name):
         return
     label = f"persona {name}"
     if not tars.can_open(name):
         yield Finding(label, "note", "Locked, and so not checked: give its passphrase in $TARS_PASSPHRASE.")
         return
+    if damage := ledger_damage(tars, name):
+        yield Finding(label, "problem", f"{damage} It asks first, or takes --yes.")
+        return
     companion = tars.open(name)
     space = companion.space
-    if (verdict := space.ledger.value("PRAGMA quick_check")) != "ok":
-        yield Finding(label, "problem", f"{space.ledger.path} is damaged ({verdict}): restore it from a backup.")
-        return
     yield Finding(label, "ok", plural(space.memories.count(), "memory") + ", locked" * bool(space.key))
+    if not space.is_writable:
+        yield Finding(label, "note", f"{space.folder} is read-only, so nothing can be stored.")
+    if companion.index.damaged():
+        yield Finding(label, "problem", "Its index is damaged: `tars doctor --fix` rebuilds it, and nothing is lost.")
     if not space.key and (behind := companion.index.vectors.behind()):
         yield Finding(
             label, "note", f"{plural(behind, 'change')} not yet embedded, and found by keyword: run `tars reindex`."
@@ -76,7 +118,9 @@ def _persona(tars: Tars, name: str) -> Iterator[Finding]:
 def _models(tars: Tars) -> Iterator[Finding]:
     for model in models_in_use(tars.config):
         label = f"model for {model.purpose}"
-        if tars.store.has(model):
+        if damage := model_damage(tars, model):
+            yield Finding(label, "problem", damage)
+        elif tars.store.has(model):
             yield Finding(label, "ok", model.name)
         else:
             yield Finding(label, "note", f"{model.name} downloads on first use, or now with `tars models fetch`.")

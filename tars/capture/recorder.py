@@ -87,9 +87,15 @@ class Recorder:
 
     def _skip_to(self, spool: Spool, seconds: float) -> None:
         """Silence stands for what was not heard, so that later turns have their true times."""
+        self._mend(spool)
         missing = max(round(seconds * RATE) - self._count, 0)
         spool.append_silence(self.channel, missing)
         self._count += missing
+
+    def _mend(self, spool: Spool) -> None:
+        if spool.mend(self.channel, self._count):
+            lost = f"The sound from {self._source.name} was deleted on disk, so what was not yet text is lost"
+            self._on_event(Trouble(f"{lost}. Recording goes on."))
 
     def _keep(self, spool: Spool, block: Samples) -> None:
         self.flowing.set()
@@ -97,6 +103,7 @@ class Recorder:
             self._skip_to(spool, self.seconds + len(block) / RATE)
             self._on_event(Level(self.channel, 0))
             return
+        self._mend(spool)
         spool.append(self.channel, block)
         self._count += len(block)
         self._on_event(Level(self.channel, loudness(block) if len(block) else 0))

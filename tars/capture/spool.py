@@ -2,10 +2,11 @@
 
 import os
 import shutil
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 import numpy as np
@@ -17,6 +18,7 @@ from tars.errors import LockedError, StoreError
 from tars.memory.records import Turn
 from tars.memory.space import Space
 from tars.memory.tape import Tape, open_tape
+from tars.speech.dictation import UNKNOWN_SPEAKER
 
 SPOOL_FOLDER = "spool"
 SPEAKERS_FILE = "speakers.json"
@@ -34,6 +36,8 @@ class Spool:
         self.caller = ""  # who the microphone becomes, if it starts as a room and the far side then speaks
         self._space = space
         self._tapes: dict[Channel, Tape] = {}
+        self._sizes: dict[Channel, int] = {}  # of each file, when its owner last wrote to it
+        self._mending = threading.Lock()
         self._folder = space.folder / SPOOL_FOLDER / episode_id
         self._lock = FileLock(f"{self._folder}.lock", blocking=False, thread_local=False)
 
@@ -41,13 +45,7 @@ class Spool:
         self.speakers, self.caller = dict(speakers), caller
         with self._guarded():
             self._lock.acquire()
-            self._folder.mkdir(mode=0o700)
-            for channel in speakers:
-                self._tape(channel).path.touch()
-            (self._folder / CALLER_FILE).write_bytes(self._space.seal(caller.encode()))
-            with (self._folder / SPEAKERS_FILE).open("wb", buffering=0) as file:
-                file.write(self._space.seal(msgspec.json.encode(self.speakers)))
-                os.fsync(file.fileno())
+            self._lay_out()
 
     def claim(self) -> bool:
         """Take over a spool that was left behind. False if it is in use, or was finished meanwhile."""
@@ -59,9 +57,14 @@ class Spool:
             except Timeout:
                 return False
             except (FileNotFoundError, LockedError, msgspec.DecodeError):
-                # No sound is written before this file is whole.
-                self.remove()
-                return False
+                # The sound matters more than the names that go with it.
+                tapes = {channel: self._tape(channel).path for channel in get_args(Channel)}
+                self.speakers = {each: UNKNOWN_SPEAKER for each, path in tapes.items() if _size(path)}
+                if not self.speakers:
+                    self.remove()
+                    return False
+            for channel in self.speakers:
+                self._tape(channel).path.touch(mode=0o600)
             with suppress(FileNotFoundError, LockedError):  # an older version's spool has none
                 self.caller = self._read(CALLER_FILE).decode(errors="replace")
         return True
@@ -80,14 +83,28 @@ class Spool:
         with suppress(OSError):
             Path(self._lock.lock_file).unlink()
 
+    def mend(self, channel: Channel, count: int) -> bool:
+        """Whether the file of a channel of `count` samples was deleted or cut short. If so, silence fills it again."""
+        with self._guarded(), self._mending:
+            path = self._tape(channel).path
+            if path.exists() and _size(path) >= self._sizes.get(channel, 0):
+                return False
+            if not Path(self._lock.lock_file).exists():
+                self._lock.release()
+                self._lock.acquire()
+            self._lay_out()
+            self._tapes[channel] = tape = open_tape(path, self._space.key)
+            self._append(channel, b"", zeros=max(count * BYTES_PER_SAMPLE - tape.size(), 0))
+        return True
+
     def append(self, channel: Channel, samples: Samples) -> None:
         tape, pcm = self._tape(channel), to_pcm(samples)
         with self._guarded():
-            tape.append(pcm, sync=tape.size() % BYTES_BETWEEN_SYNCS + len(pcm) >= BYTES_BETWEEN_SYNCS)
+            self._append(channel, pcm, sync=tape.size() % BYTES_BETWEEN_SYNCS + len(pcm) >= BYTES_BETWEEN_SYNCS)
 
     def append_silence(self, channel: Channel, count: int) -> None:
         with self._guarded():
-            self._tape(channel).append(b"", zeros=count * BYTES_PER_SAMPLE)
+            self._append(channel, b"", zeros=count * BYTES_PER_SAMPLE)
 
     def silence(self, stretches: Sequence[tuple[float, float]]) -> None:
         """Overwrite these seconds of every channel, whoever owns the spool."""
@@ -115,6 +132,19 @@ class Spool:
             longest = max(map(len, parts))
             yield np.sum([np.pad(part, (0, longest - len(part))) for part in parts], axis=0)
 
+    def _lay_out(self) -> None:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for channel in self.speakers:
+            self._tape(channel).path.touch(mode=0o600)
+        (self._folder / CALLER_FILE).write_bytes(self._space.seal(self.caller.encode()))
+        with (self._folder / SPEAKERS_FILE).open("wb", buffering=0) as file:
+            file.write(self._space.seal(msgspec.json.encode(self.speakers)))
+            os.fsync(file.fileno())
+
+    def _append(self, channel: Channel, pcm: bytes, *, zeros: int = 0, sync: bool = False) -> None:
+        (tape := self._tape(channel)).append(pcm, zeros=zeros, sync=sync)
+        self._sizes[channel] = _size(tape.path)
+
     def _tape(self, channel: Channel) -> Tape:
         if channel not in self._tapes:
             self._tapes[channel] = open_tape(self._folder / f"{channel}.pcm", self._space.key)
@@ -129,6 +159,10 @@ class Spool:
             yield
         except OSError as error:
             raise StoreError(f"Cannot keep sound in {self._folder} ({error.strerror}): check the disk.") from error
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 def ref_for(origin: Channel | Literal["gap"], start: float) -> str:

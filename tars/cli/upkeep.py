@@ -2,10 +2,12 @@
 
 import os
 from pathlib import Path
+from typing import Annotated
 
 import typer
 from msgspec.structs import asdict
 
+from tars.cli.backups import agrees_to_restore
 from tars.cli.common import (
     GlobalOption,
     JsonOption,
@@ -19,7 +21,7 @@ from tars.cli.common import (
 from tars.personas import DEFAULT_PERSONA
 from tars.text import plural
 
-_MARKS = {"ok": "ok  ", "note": "note", "problem": "FAIL"}
+_MARKS = {"ok": "ok  ", "note": "note", "problem": "FAIL", "fixed": "done"}
 
 
 def init(_persona: PersonaOption = DEFAULT_PERSONA, as_json: JsonOption = False) -> None:
@@ -68,15 +70,21 @@ def reindex(
 
 
 def doctor(
-    persona: PersonaOption = DEFAULT_PERSONA, as_json: JsonOption = False, use_global: GlobalOption = False
+    fix: Annotated[bool, typer.Option("--fix", help="First repair what can be repaired.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="With --fix, restore a damaged ledger unasked.")] = False,
+    persona: PersonaOption = DEFAULT_PERSONA,
+    as_json: JsonOption = False,
+    use_global: GlobalOption = False,
 ) -> None:
     """Check the settings, memories, models, microphone and MCP clients, and say what to do about any problem."""
     from tars.app.health import examine
+    from tars.app.repairs import repair
     from tars.connect.checking import check_registrations
 
     with open_home(use_global) as tars:
         tars.persona(persona)
-        findings = [*examine(tars), *check_registrations()]
+        repairs = repair(tars, lambda name, backup: yes or agrees_to_restore(name, backup)) if fix else []
+        findings = [*repairs, *examine(tars), *check_registrations()]
     if as_json:
         show_json(findings)
     else:

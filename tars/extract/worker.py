@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
@@ -113,9 +114,9 @@ class Worker:
             thread.join(max(deadline - time.monotonic(), 0))
 
     def settle(self) -> None:
-        """Return once everything that is due has run and been indexed."""
+        """Return once everything that is due has run and been indexed. What was stored is safe, so this only warns."""
         for lane in (self._local, self._model, self._local):
-            lane.drain(self._stopping, wait=True)
+            self._reporting(partial(lane.drain, self._stopping, wait=True))
         self._reporting(self._index.update)
         self._back_up()
 

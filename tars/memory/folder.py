@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,6 +48,8 @@ def key_of(folder: Path, passphrase: str | None) -> Key | None:
 
 def shared(folder: Path) -> AbstractContextManager[object]:
     """Held by everyone who has the folder open."""
+    if folder.is_dir() and not _beside(folder, "lock").exists() and not os.access(folder.parent, os.W_OK):
+        return nullcontext()  # a read-only copy, which nobody can lock or delete either
     busy = f"The persona {folder.name} is being locked, unlocked or deleted: try again in a moment."
     return closing(_hold(folder, ("BEGIN", "SELECT * FROM sqlite_master"), SECONDS_TO_WAIT_FOR_LOCKING, busy))
 
@@ -134,7 +136,9 @@ def _hold(folder: Path, statements: tuple[str, ...], seconds: float, busy: str) 
             raise
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise InUseError(busy) from error
-        raise StoreError(f"Cannot use {path}: {error}.") from error
+        raise StoreError(
+            f"Cannot use {path} ({error}): is the home read-only, or the disk full."
+        ) from error
     return lock
 
 

@@ -116,6 +116,9 @@ class Jobs:
         assignments = "attempts = attempts + 1, not_before = ?, error = iif(upsets = ?, ?, '')"
         self._update(job, assignments, time.time() + wait, job.upsets, error)
 
+    def retry_now(self) -> None:
+        self._ledger.rows("UPDATE jobs SET not_before = 0 WHERE requested > finished AND attempts")
+
     def _select(self, clauses: str, *parameters: object) -> list[Job]:
         rows = self._ledger.rows(f"SELECT * FROM jobs WHERE requested > finished {clauses}", *parameters)
         return [convert(dict(row), Job) for row in rows]

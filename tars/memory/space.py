@@ -1,5 +1,6 @@
 """One persona's memory."""
 
+import os
 import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
@@ -89,6 +90,10 @@ class Space:
         self.tombstones = Tombstones(self.ledger)
         self.purging = Purging(self)
         self.census = Census(self.ledger)
+
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.folder, os.W_OK)
 
     def close(self) -> None:
         self._opened.close()

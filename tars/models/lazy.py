@@ -15,6 +15,12 @@ T = TypeVar("T")
 SECONDS_BEFORE_TRYING_AGAIN = 300
 
 
+def unloadable(error: Exception) -> TarsError:
+    if isinstance(error, TarsError):
+        return error
+    return ModelError(f"A model would not load ({error}): if it is damaged, `tars doctor --fix` fetches it again.")
+
+
 class Lazy(Generic[T]):
     def __init__(self, load: Callable[[], T], reporter: Reporter, without: str) -> None:
         """`without` tells the user what happens while the model cannot be had."""
@@ -48,7 +54,7 @@ class Lazy(Generic[T]):
         try:
             model = self._load()
         except Exception as error:  # native loaders raise all sorts for a damaged file
-            known = error if isinstance(error, TarsError) else ModelError(f"A model would not load: {error}.")
+            known = unloadable(error)
             if self._without and str(known) != self.problem:
                 self._reporter.warn(f"{known} {self._without}")
             self.problem, self._failed_at = str(known), time.monotonic()

@@ -52,14 +52,16 @@ class ModelStore:
         folder = self.folder(model)
         return bool(onnx_in(folder)) if model.is_onnx else (folder / READY_FILE).exists()
 
-    def fetch(self, model: Model) -> Path:
-        """The folder of the ready model. Only the first call uses the network."""
+    def fetch(self, model: Model, *, again: bool = False) -> Path:
+        """The folder of the ready model. Only the first call uses the network, unless one here is to be replaced."""
         target = self.folder(model)
-        if not self.has(model):
+        if again and target.parent != self.root:
+            raise ModelError(f"{target} is your own, so TARS cannot fetch it: put a whole copy there.")
+        if again or not self.has(model):
             if target.parent != self.root:
                 raise _no_onnx(target)
             with self._alone(target):
-                if not self.has(model):  # or another process fetched it while this one waited
+                if again or not self.has(model):  # or another process fetched it while this one waited
                     local, downloads = Path(model.name).expanduser(), Path(f"{target}.download")
                     _prepare(model, local if local.is_dir() else self._download(model, downloads), target)
                     shutil.rmtree(downloads, ignore_errors=True)

@@ -2,11 +2,12 @@
 
 import shutil
 import threading
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
 from tars import hurry
-from tars.errors import TarsError
+from tars.errors import StoreError, TarsError
 from tars.memory.records import derived_id
 from tars.memory.space import Space
 from tars.models.shelf import Shelf
@@ -54,6 +55,19 @@ class Index:
             table.drop()
         shutil.rmtree(self._space.folder / INDEX_FOLDER, ignore_errors=True)
         Embedded(self._space.folder, self._space.key).erase()
+
+    def damaged(self) -> list[Table]:
+        """The tables that cannot be read, or whose rows are not those of the ledger. It reads them all."""
+        space = self._space
+        found: list[Table] = []
+        with writing(space.folder) if space.is_writable else nullcontext():
+            head, expected = space.ledger.head(), sorted(entry.id for entry in all_entries(space))
+            for table in (self.keywords, self.vectors, self.vocabulary):
+                if reached := table.cursor().seq:
+                    is_comparable = table is not self.vocabulary and reached == head == space.ledger.head()
+                    if (ids := table.ids()) is None or (is_comparable and sorted(ids) != expected):
+                        found.append(table)
+        return found
 
     def sweep(self) -> None:
         """Leave nothing in its files that the ledger no longer has. Nothing else is embedded again."""
@@ -142,6 +156,8 @@ class Index:
         return found
 
     def _follow(self, table: Table, task: str, stopping: threading.Event | None) -> None:
+        if not (self._space.key or self._space.is_writable):
+            raise StoreError(f"Cannot update the index, since {self._space.folder} is read-only.")
         total = table.behind()
         is_long = total >= CHANGES_WORTH_A_PROGRESS_BAR
         try:

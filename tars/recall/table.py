@@ -1,5 +1,8 @@
 """A LanceDB table that follows the ledger's change log, and is rebuilt from it when damaged."""
 
+import errno
+import os
+import re
 import threading
 import time
 import warnings
@@ -57,6 +60,8 @@ class Table(ABC):
 
     def catch_up(self, seconds: float) -> None:
         """Follow the log towards its end, for about that long at most."""
+        if not (self._space.key or self._space.is_writable):
+            return  # the rest is scanned, as when it is behind
         deadline = time.monotonic() + seconds
         while self.behind() and time.monotonic() < deadline and self._following.acquire(timeout=seconds):
             try:
@@ -74,6 +79,14 @@ class Table(ABC):
         with self._writing:
             self._handle = None
             self._storage.remove()
+
+    def ids(self) -> list[str] | None:
+        """Every row's, or None if not all of them can be read. It repairs nothing."""
+        try:
+            batches = self._storage.database().open_table(self.name).search().limit(None).to_batches()
+            return [id for batch in batches for id in batch["id"].to_pylist()]
+        except Exception:  # LanceDB has no error class of its own
+            return None
 
     def keep_only(self, ids: Collection[str]) -> None:
         """Write it afresh with only these rows, and remove every older file. Search indexes are built again too."""
@@ -143,7 +156,8 @@ class Table(ABC):
             self._maintain_index(table)
             table.optimize(cleanup_older_than=KEEP_OLD_VERSIONS)
         except Exception as error:  # searches still work, only slower
-            self._reporter.warn(f"Could not compact the index {self._storage} ({error}): `tars reindex` rebuilds it.")
+            cause = _outside_cause(error) or error
+            self._reporter.warn(f"Could not compact the index {self._storage} ({cause}): `tars reindex` rebuilds it.")
 
     def _repairing(self, action: Callable[[], T]) -> T:
         """Try again with a fresh handle, since another process may have rebuilt the table; then with a fresh table."""
@@ -157,9 +171,19 @@ class Table(ABC):
                 raise
             except Exception as error:  # LanceDB has no error class of its own
                 self._handle, failure = None, error
+                if cause := _outside_cause(error):  # the table is sound, and building another would fail too
+                    raise StoreError(f"Cannot use the index {self._storage}: {cause}.") from error
         raise StoreError(f"Cannot use the index {self._storage}: {str(failure).splitlines()[0][:200]}.") from failure
 
     def _open(self) -> Any:
         if self._handle is None:
             self._handle = self._storage.database().open_table(self.name)
         return self._handle
+
+
+def _outside_cause(error: Exception) -> str:
+    """In the system's words, if it is the disk or the permissions that failed."""
+    quoted = re.search(r"os error (\d+)", str(error))
+    number = int(quoted[1]) if quoted else getattr(error, "errno", 0)
+    is_outside = number in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.EMFILE)
+    return os.strerror(number) if is_outside else ""
