@@ -11,9 +11,9 @@ _BREAK = re.compile(
     r"|\s(?=(?:so(?= )|but|because|cos|anyway|which means|and (?:i|my|we|then|now|can you|could you))\b)",
     re.IGNORECASE,
 )
-# Code, quoted mail and log lines are pasted, not said.
+# Code, quoted mail and log lines are pasted, not said, and a short Markdown heading only names what follows.
 _PASTED = re.compile(
-    r"```.*?(?:```|\Z)|^(?:\$|>>>) [^\n]*\n.*?(?:\n\n|\Z)"
+    r"```.*?(?:```|\Z)|^(?:\$|>>>) [^\n]*\n.*?(?:\n\n|\Z)|^#{1,6}(?: [^\s:：]+){1,3}(?=\n)"
     r"|^(?:>|Traceback \(|[ \t]+(?:File \"|at \S+[.(])|\[?\d{4}-\d\d-\d\d[T ][\d:.,Z]+\]? +\[?[A-Z]{4,}).*?$",
     re.DOTALL | re.MULTILINE,
 )

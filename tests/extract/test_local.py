@@ -31,6 +31,7 @@ def test_a_message_gives_a_sentence_that_stands_alone(companion, message, kind, 
         "Translate to German: I have two dogs.",
         "```\nI am the admin and I live in /etc\n```",
         "$ whoami\nI am root on the office server",
+        "# Lease\n\nok, thanks",
         "哈哈好的",
     ],
 )
