@@ -158,9 +158,8 @@ def main() -> None:
             thread.start()
         for thread in threads:
             thread.join()
-        print(
-            f"{killer.killed_in.total()} writers in {time.monotonic() - began:.0f} s, killed in", {**killer.killed_in}
-        )
+        phases = ", ".join(f"{number} in {phase}" for phase, number in killer.killed_in.most_common())
+        print(f"{killer.killed_in.total()} writers killed in {time.monotonic() - began:.0f} s: {phases}")
         faults = audit(home, killer.heard["stored"]) | {"refused": len(killer.heard["refused"])}
     for name, number in faults.items():
         print(f"{name:24}{number}")

@@ -85,14 +85,18 @@ def _prepared(folder: Path, backup: Path, bench: Path, key: Key | None, passphra
 
 
 def _set_aside(folder: Path, key: Key | None) -> str | None:
+    """A copy, so that a crash leaves one ledger or the other in place."""
     ledger, kept = folder / LEDGER_FILE, next_path(folder, "replaced")
     if damage_in(ledger, key):  # locking could not convert it as a database
         kept = kept.with_suffix(".damaged")
-    for suffix in ("", "-journal"):
-        with suppress(FileNotFoundError):
-            Path(f"{ledger}{suffix}").replace(f"{kept}{suffix}")
-    flush(kept.parent)
-    return str(kept) if kept.exists() else None
+    with suppress(FileNotFoundError):  # or SQLite would apply it to the next ledger
+        Path(f"{ledger}-journal").replace(f"{kept}-journal")
+    if not ledger.exists():
+        return None
+    draft = Path(shutil.copy(ledger, kept.with_name("fresh.part")))
+    flush(draft)
+    flush(draft.replace(kept).parent)
+    return str(kept)
 
 
 def _passphrase(tars: Tars, folder: Path) -> str | None:

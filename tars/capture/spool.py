@@ -44,7 +44,6 @@ class Spool:
     def create(self, speakers: Mapping[Channel, str], caller: str = "") -> None:
         self.speakers, self.caller = dict(speakers), caller
         with self._guarded():
-            self._lock.acquire()
             self._lay_out()
 
     def claim(self) -> bool:
@@ -89,9 +88,6 @@ class Spool:
             path = self._tape(channel).path
             if path.exists() and _size(path) >= self._sizes.get(channel, 0):
                 return False
-            if not Path(self._lock.lock_file).exists():
-                self._lock.release()
-                self._lock.acquire()
             self._lay_out()
             self._tapes[channel] = tape = open_tape(path, self._space.key)
             self._append(channel, b"", zeros=max(count * BYTES_PER_SAMPLE - tape.size(), 0))
@@ -133,9 +129,13 @@ class Spool:
             yield np.sum([np.pad(part, (0, longest - len(part))) for part in parts], axis=0)
 
     def _lay_out(self) -> None:
-        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for channel in self.speakers:
-            self._tape(channel).path.touch(mode=0o600)
+        self._folder.parent.mkdir(mode=0o700, exist_ok=True)
+        if not (self._lock.is_locked and Path(self._lock.lock_file).exists()):
+            self._lock.release()
+            self._lock.acquire()
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        for name in (CALLER_FILE, SPEAKERS_FILE, *(self._tape(channel).path.name for channel in self.speakers)):
+            (self._folder / name).touch(mode=0o600)
         (self._folder / CALLER_FILE).write_bytes(self._space.seal(self.caller.encode()))
         with (self._folder / SPEAKERS_FILE).open("wb", buffering=0) as file:
             file.write(self._space.seal(msgspec.json.encode(self.speakers)))

@@ -136,9 +136,7 @@ def _hold(folder: Path, statements: tuple[str, ...], seconds: float, busy: str) 
             raise
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise InUseError(busy) from error
-        raise StoreError(
-            f"Cannot use {path} ({error}): is the home read-only, or the disk full."
-        ) from error
+        raise StoreError(f"Cannot use {path} ({error}): see whether the disk is read-only or full.") from error
     return lock
 
 

@@ -18,6 +18,7 @@ class Cursor(msgspec.Struct, frozen=True):
     seq: int = 0
     clock: int = 0
     writes: int = 0  # since the last compaction
+    version: int = 0  # LanceDB's, which the table has at least reached
 
 
 def writing(persona_folder: Path) -> BaseFileLock:

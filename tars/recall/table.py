@@ -73,7 +73,7 @@ class Table(ABC):
         with self._writing:
             if (cursor := self.cursor()).writes:
                 self._compact()
-                self._storage.save(Cursor(cursor.seq, cursor.clock))
+                self._storage.save(Cursor(cursor.seq, cursor.clock, version=cursor.version))
 
     def drop(self) -> None:
         with self._writing:
@@ -132,7 +132,8 @@ class Table(ABC):
                 return  # another process did this batch, perhaps from newer records
             self._write(rows, [id for id, entry in entries.items() if not entry], is_first=not cursor.seq)
             seq = changes[-1].seq
-            self._storage.save(Cursor(seq, self._space.ledger.clock_at(seq), cursor.writes + 1))
+            clock = self._space.ledger.clock_at(seq)
+            self._storage.save(Cursor(seq, clock, cursor.writes + 1, version=self._handle.version))
             if cursor.writes >= WRITES_BETWEEN_COMPACTIONS:
                 self.compact()
 
@@ -178,6 +179,8 @@ class Table(ABC):
     def _open(self) -> Any:
         if self._handle is None:
             self._handle = self._storage.database().open_table(self.name)
+        if self._storage.cursor().version > self._handle.version:  # LanceDB quietly falls back on an older one
+            raise FileNotFoundError("its latest version is missing")
         return self._handle
 
 

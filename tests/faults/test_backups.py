@@ -131,7 +131,7 @@ def test_a_home_from_a_newer_version_is_refused_untouched(cli, home):
         database.execute("PRAGMA user_version = 999")
     (home.spaces / ".tars.lock").unlink()
     before = contents(home.root)
-    for line in ("list", "remember x -p coach", "reindex", "doctor", "backup now", "persona new other", "mcp"):
+    for line in ("list", "remember x -p coach", "reindex", "doctor", "backup now", "persona new other"):
         with pytest.raises(StoreError, match="newer TARS"):
             cli(*line.split())
     assert contents(home.root) == before

@@ -78,9 +78,7 @@ def test_a_damaged_model_is_named_and_stays_until_another_has_come(tars, monkeyp
     assert "Fetched" in fixed(tars) and (folder / "model.bin").read_bytes() == b"whole"
 
 
-def test_a_full_disk_costs_neither_a_stored_write_nor_the_index(
-    companion, warnings, monkeypatch
-):
+def test_a_full_disk_costs_neither_a_stored_write_nor_the_index(companion, warnings, monkeypatch):
     def full(*_, **__):
         raise RuntimeError(f"lance error: LanceError(IO): full (os error {errno.ENOSPC}), writer.rs:270")
 
@@ -103,6 +101,18 @@ def test_a_full_disk_costs_neither_a_stored_write_nor_the_index(
         assert best(companion, "heron") == "The heron visits on Sundays"
     assert os.strerror(errno.ENOSPC) in warnings.messages[-1] and "damaged" not in str(warnings.messages)
     assert (space.memories.count(), companion.index.keywords.size()) == (2, 1)
+
+
+def test_an_index_that_lost_its_latest_version_misses_nothing(companion, warnings):
+    versions = companion.space.folder / "index" / f"{companion.index.keywords.name}.lance" / "_versions"
+    for text in ("Ines keeps bees", "The heron visits on Sundays"):
+        earlier = set(versions.glob("*.manifest"))
+        companion.space.memories.remember(text)
+        companion.settle()
+    for manifest in set(versions.glob("*.manifest")) - earlier:
+        manifest.unlink()
+    assert best(companion, "heron") == "The heron visits on Sundays"
+    assert "being rebuilt" in warnings.messages[-1]
 
 
 def test_a_failed_cleanup_is_reported(companion, warnings, monkeypatch):
