@@ -44,8 +44,8 @@ class Terminal:
     def type(self, text: str) -> None:
         os.write(self._descriptor, text.encode())
 
-    def wait_for(self, text: str) -> None:
-        deadline, output = time.monotonic() + SECONDS_TO_APPEAR, b""
+    def wait_for(self, text: str, seconds: float = SECONDS_TO_APPEAR) -> None:
+        deadline, output = time.monotonic() + seconds, b""
         while text.encode() not in output:
             if time.monotonic() > deadline:
                 raise SystemExit(f"{text!r} was never drawn.")
