@@ -1,5 +1,6 @@
 """Commands that serve memory to other assistants."""
 
+import gc
 import signal
 import sys
 import threading
@@ -27,10 +28,13 @@ def mcp(
     with_global: WithGlobalOption = False,
 ) -> None:
     """Serve one persona's memory over MCP on standard input and output."""
+    gc.disable()  # the SDK's import makes many objects and little garbage, so collecting only delays the handshake
     import anyio
 
     from tars.server.stdio import serve_stdio
 
+    gc.freeze()
+    gc.enable()
     # A read of standard input cannot be interrupted, so Ctrl-C ends the process as SIGTERM does. Every write that
     # was answered is committed, and unfinished jobs stay queued.
     signal.signal(signal.SIGINT, signal.SIG_DFL)

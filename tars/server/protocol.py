@@ -1,5 +1,6 @@
 """One persona's tools as an MCP server. With TARS's own tools, its briefing is also a resource and a prompt."""
 
+from functools import cache
 from typing import Any
 
 import anyio.to_thread
@@ -49,9 +50,10 @@ class _Tools:
         self._persona = persona
         self._toolset = toolset
         self._read_only = read_only
+        self._listing = cache(toolset.listing)  # over HTTP the SDK asks for it again with every call
 
     async def list(self, request: Request, _params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=self._toolset.listing(read_only=self._read_only or is_read_only(request)))
+        return types.ListToolsResult(tools=self._listing(read_only=self._read_only or is_read_only(request)))
 
     async def call(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:

@@ -23,7 +23,8 @@ SECONDS_FOR_A_FRAME = 0.1
 
 def after_paint(widget: Widget, start: Callable[[], object]) -> None:
     """A thread that imports competes with the screen for the interpreter, so it waits until the frame is out."""
-    widget.call_after_refresh(widget.set_timer, SECONDS_FOR_A_FRAME, start)
+    # By way of the app, which takes no message until the first screen is whole.
+    widget.app.call_later(widget.call_after_refresh, widget.set_timer, SECONDS_FOR_A_FRAME, start)
 
 
 def in_thread(work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> asyncio.Future[T]:

@@ -14,6 +14,7 @@ from tars.tui.live.pane import LivePane
 from tars.tui.seat import Seat
 
 SECONDS_BEFORE_TRYING_AGAIN = 10
+SECONDS_BETWEEN_RELOADS = 0.25  # so that a burst of writes is drawn once
 
 
 class Desk(Widget):
@@ -55,6 +56,7 @@ class Desk(Widget):
                 await self.chat.reload()
                 await self.live.reload()
                 await alarm.check()
+                await asyncio.sleep(SECONDS_BETWEEN_RELOADS)
             except TarsError as error:
                 if str(error) != reported:
                     self.notify(reported := str(error), severity="error")

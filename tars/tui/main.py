@@ -12,7 +12,6 @@ from textual.containers import Container, Vertical
 from textual.geometry import Size
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Footer
 
 from tars.app.sync_timer import SyncTimer
 from tars.app.tars import Tars
@@ -24,6 +23,8 @@ from tars.tui.chat.composer import Composer
 from tars.tui.desk import Desk
 from tars.tui.desks import Desks
 from tars.tui.frame.header import Header
+from tars.tui.frame.keys import KeyLine
+from tars.tui.frame.painter import Painter
 from tars.tui.frame.personas import PersonaList
 from tars.tui.frame.status import StatusLine
 from tars.tui.messages import ActivityChanged, Reconfigured, Refused, ReplyEnded, ReplyGrew, Submitted, Written
@@ -48,6 +49,7 @@ class MainScreen(Screen[None]):
 
     def __init__(self, tars: Tars, persona: str, cleanup: ExitStack) -> None:
         super().__init__()
+        self._compositor = Painter()
         self.served_at = ""
         self._tars = tars
         self._cleanup = cleanup
@@ -72,7 +74,7 @@ class MainScreen(Screen[None]):
                 yield self._voice
                 yield self._composer
         yield self._status
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyLine()
 
     def on_mount(self) -> None:
         self._redraw()

@@ -11,7 +11,7 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.screen import ModalScreen
 from textual.visual import Visual
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import OptionList, Static
 
 from tars.errors import InputError
 from tars.tools.specs import Forget, Revise
@@ -19,6 +19,7 @@ from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText
 from tars.tui.frame.jump import Jump
+from tars.tui.frame.keys import KeyLine
 from tars.tui.messages import Written
 from tars.tui.seat import Seat
 from tars.tui.theme import literal
@@ -113,18 +114,6 @@ class Chip(Static):
         await self.screen.run_action(self._action)
 
 
-class _Footer(Footer):
-    """Textual's builds itself again whenever a key may have changed, which is half the cost of moving down a list."""
-
-    _keys: Sequence[ActiveBinding] = ()
-
-    async def recompose(self) -> None:
-        keys = list(self.screen.active_bindings.values()) if self.is_attached else []
-        if keys != self._keys or not self.children:
-            self._keys = keys
-            await super().recompose()
-
-
 class Page(ModalScreen[None]):
     """A subclass lays itself out in `body`, and fills itself in `load`, which runs again after every write."""
 
@@ -188,7 +177,7 @@ class Page(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with self._frame:
             yield from self.body()
-        yield _Footer(compact=True, show_command_palette=False)
+        yield KeyLine()
 
     def on_mount(self) -> None:
         self.reload()

@@ -1,5 +1,7 @@
 import socket
 
+from textual.geometry import Region
+
 from tars.tui.actions import ACTIONS, SCREENS
 
 
@@ -10,6 +12,19 @@ async def test_the_first_frame_offers_a_model_and_never_blocks_typing(tui, home,
         await user.press("h", "ctrl+j", "i", "shift+enter", "escape")
         await user.no_longer_sees("Esc skips")
         assert user.draft == "h\ni\n"
+
+
+async def test_painting_a_change_gives_the_cells_that_painting_everything_does(tui, no_jobs):
+    async with tui(size=(120, 30)) as user:
+        await user.sees("/demo", "Quit")
+        painter = user.app.main._compositor
+        for changed in ([Region(40, 12, 9, 2)], [Region(0, 0, 5, 1), Region(20, 3, 30, 4), Region(100, 27, 20, 3)]):
+            painter._dirty_regions = set(changed)
+            update, whole = painter.render_partial_update(), painter.render_strips()
+            for y, left, right in update.spans:
+                pieces = zip(update.chops[y].items(), update.chop_ends[y], strict=True)
+                for x, strip, end in ((x, strip, end) for (x, strip), end in pieces if x < right and end > left):
+                    assert list(strip.simplify()) == list(whole[y].crop(x, end).simplify())
 
 
 async def test_commands_complete_and_a_wrong_one_stays_in_the_prompt(tui):

@@ -22,7 +22,7 @@ class Arrivals(Line):
             if record.status == "active" and not is_shown_in_chat:
                 self._rows[record.id] = _row(record)
         self._rows = dict(list(self._rows.items())[-MOST_SHOWN:])
-        self.say(lines(list(self._rows.values())))
+        self.say_often(lines(list(self._rows.values())))
 
     def clear(self) -> None:
         self._rows = {}

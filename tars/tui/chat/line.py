@@ -31,6 +31,12 @@ class Line(OnePass, Static):
             self.update(content, layout=not fits)
             self.display = bool(content)
 
+    def say_often(self, content: Content) -> None:
+        """For text that keeps changing, and mostly stays as tall as it was."""
+        width, height = self.size
+        is_in_view = bool(content and self._said and width)
+        self.say(content, fits=is_in_view and content.get_height(self.styles.get_rules(), width) == height)
+
 
 def link(action: str, label: str, style: str = KEY) -> Content:
     """Words that do an action when they are clicked."""

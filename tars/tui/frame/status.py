@@ -21,12 +21,23 @@ if TYPE_CHECKING:
 BAR_WIDTH = 10
 
 
+class _Part(Static):
+    """Every write to memory comes here, and a layout of the screen is needed only if the text's width changes."""
+
+    _shown = Content()
+
+    def show(self, text: Content) -> None:
+        if not text.is_same(self._shown):
+            self.update(text, layout=text.cell_length != self._shown.cell_length)
+            self._shown = text
+
+
 class StatusLine(Horizontal):
     def __init__(self, config: Config) -> None:
         super().__init__()
-        self._left = Static(id="facts")
+        self._left = _Part(id="facts")
         self._remote = Static(id="remote")
-        self._right = Static(id="server")
+        self._right = _Part(id="server")
         self._setting: tuple[Config, Persona, bool] | None = None
         self._seat: Seat | None = None
         self._address = ""
@@ -42,7 +53,7 @@ class StatusLine(Horizontal):
         seat = self._seat = desk.seat
         count = "opening memory…" if desk.memory_count is None else plural(desk.memory_count, "memory")
         model = (seat.persona.model or seat.tars.config.llm.model or "no model").rpartition("/")[2]
-        self._left.update(literal(" · ".join(filter(None, (model, desk.chat.usage_text, count)))))
+        self._left.show(literal(" · ".join(filter(None, (model, desk.chat.usage_text, count)))))
         setting = (seat.tars.config, seat.persona, desk.chat.is_private)
         if setting != self._setting and desk.memory_count is not None:  # not before the first paint
             self._setting = setting
@@ -78,13 +89,13 @@ class StatusLine(Horizontal):
             task, percent = next(iter(self._tasks.items()))
             filled = BAR_WIDTH * percent // 100
             bar = [("━" * filled, "$primary"), ("━" * (BAR_WIDTH - filled), "$foreground 20%")]
-            self._right.update(Content.assemble(*bar, literal(f" {percent}% {task}")))
+            self._right.show(Content.assemble(*bar, literal(f" {percent}% {task}")))
         elif self._seat and self._seat.is_demo:
-            self._right.update("the demo is not served over MCP")
+            self._right.show(literal("the demo is not served over MCP"))
         elif self._seat and self._address:
-            self._right.update(literal(f"MCP {self._address}/mcp/{self._seat.key}"))
+            self._right.show(literal(f"MCP {self._address}/mcp/{self._seat.key}"))
         else:
-            self._right.update(self._note)
+            self._right.show(self._note)
 
 
 def _destinations(config: Config, persona: Persona, is_private: bool) -> list["Destination"]:

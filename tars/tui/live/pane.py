@@ -43,6 +43,7 @@ class LivePane(Vertical):
         self._notes = Rows("Notes", "notes")
         self._related = Rows("From earlier meetings", "notes related")
         self._searched_at = 0.0
+        self._titles: tuple[str, str, int] | None = None
 
     @property
     def episode_id(self) -> str | None:
@@ -139,8 +140,10 @@ class LivePane(Vertical):
         if not (episode_id := self.episode_id):
             return
         board = await in_thread(read_board, self._seat, episode_id)
-        self.border_title = literal(board.title)
-        self._notes.border_title = f" Notes · {len(board.notes)} " if board.notes else " Notes "
+        if (titles := (episode_id, board.title, len(board.notes))) != self._titles:  # setting one repaints its pane
+            self._titles = titles
+            self.border_title = literal(board.title)
+            self._notes.border_title = f" Notes · {len(board.notes)} " if board.notes else " Notes "
         await self._transcript.show(board.turns)
         await self._notes.show(board.notes)
         if self.activity and board.turns and time.monotonic() > self._searched_at + SECONDS_BETWEEN_SEARCHES:

@@ -5,7 +5,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from tars.tui.chat.line import Line
+from tars.tui.chat.line import Line, OnePass
 from tars.tui.theme import lines, literal
 
 ROWS_SHOWN = 60
@@ -13,7 +13,19 @@ ROWS_SHOWN = 60
 Row = tuple[Content, Content]
 
 
-class Rows(VerticalScroll, can_focus=False):
+class _Text(OnePass, Static):
+    pass
+
+
+class _Row(OnePass, HorizontalGroup):
+    pass
+
+
+class _List(OnePass, VerticalGroup):
+    pass
+
+
+class Rows(OnePass, VerticalScroll, can_focus=False):
     """Labelled paragraphs that follow their end, with a line of text while there are none."""
 
     def __init__(self, title: str, classes: str) -> None:
@@ -21,7 +33,7 @@ class Rows(VerticalScroll, can_focus=False):
         # It is at least as tall as the pane, since an anchor would pull a short list to the bottom.
         self._preview = Line("preview")
         self._previews: dict[str, str] = {}
-        self._list = VerticalGroup(self._empty, self._preview)
+        self._list = _List(self._empty, self._preview)
         super().__init__(self._list, classes=classes)
         self.border_title = f" {title} "
         self._rows: dict[tuple[str, str], HorizontalGroup] = {}
@@ -35,7 +47,7 @@ class Rows(VerticalScroll, can_focus=False):
     def preview(self, channel: str, text: str) -> None:
         """Words that are still being spoken, under the rows."""
         self._previews[channel] = text
-        self._preview.say(lines([literal(f"{each} …") for each in self._previews.values() if each]))
+        self._preview.say_often(lines([literal(f"{each} …") for each in self._previews.values() if each]))
 
     def end_previews(self) -> None:
         for channel in self._previews:
@@ -47,7 +59,7 @@ class Rows(VerticalScroll, can_focus=False):
         following: Widget = self._preview
         for key, (label, text) in reversed(wanted.items()):
             if key not in self._rows:
-                self._rows[key] = HorizontalGroup(Static(label, classes="label"), Static(text, classes="text"))
+                self._rows[key] = _Row(_Text(label, classes="label"), _Text(text, classes="text"))
                 await self._list.mount(self._rows[key], before=following)
             following = self._rows[key]
         self._empty.display = not wanted
