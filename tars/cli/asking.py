@@ -86,7 +86,7 @@ class _ReplyPrinter:
 
     def stream(self, fragment: str) -> None:
         self.has_streamed = self._is_mid_line = True
-        print(fragment, end="", flush=True)
+        print(printable(fragment), end="", flush=True)
 
     def tool(self, use: "ToolUse") -> None:
         self.end_line()

@@ -136,11 +136,16 @@ def ask_passphrase(label: str) -> str:
 
 @contextmanager
 def open_home(
-    use_global: bool = False, *, patience: float | None = None, with_global: bool = False, project: Path | None = None
+    use_global: bool = False,
+    *,
+    patience: float | None = None,
+    with_global: bool = False,
+    project: Path | None = None,
+    reporter: ConsoleReporter | None = None,
 ) -> Iterator[Tars]:
     if not (home := Home.of_project(project) if project else Home.find(ignore_project=use_global)):
         raise InputError(f"{project} has no memory of its own: run `tars init` there.")
-    reporter = ConsoleReporter()
+    reporter = reporter or ConsoleReporter()
     try:
         with Tars(home, reporter, patience=patience, with_global=with_global) as tars:
             if sys.stdin and sys.stdin.isatty():

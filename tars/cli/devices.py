@@ -7,6 +7,7 @@ import typer
 
 from tars.cli.common import GlobalOption, JsonOption, PersonaOption, show, show_json, tell
 from tars.errors import AudioError, InputError
+from tars.personas import DEFAULT_PERSONA
 
 if TYPE_CHECKING:
     from tars.audio.check import Side
@@ -17,7 +18,7 @@ LABELS = {"mic": "Microphone", "system": "System audio"}
 def devices(
     check: Annotated[bool, typer.Option("--check", help="Listen for a few seconds, and say what was heard.")] = False,
     device: Annotated[str, typer.Option(metavar="D", help="The microphone to check.")] = "",
-    persona: PersonaOption = "tars",
+    persona: PersonaOption = DEFAULT_PERSONA,
     as_json: JsonOption = False,
     use_global: GlobalOption = False,
 ) -> None:

@@ -13,11 +13,10 @@ import typer
 
 from tars.app.tars import Tars
 from tars.capture.events import Done, Event, Listening
-from tars.cli.common import GlobalOption, JsonOption, PersonaOption
+from tars.cli.common import GlobalOption, JsonOption, PersonaOption, open_home
 from tars.cli.listen_printers import JsonPrinter, Printer
 from tars.cli.terminal import Keyboard
 from tars.errors import AudioError, TarsError
-from tars.home import Home
 from tars.personas import DEFAULT_PERSONA
 
 if TYPE_CHECKING:
@@ -48,7 +47,7 @@ def listen(
     from tars.memory.feed import Feed
 
     printer = JsonPrinter() if as_json else Printer()
-    with _stop_requests() as asked, closing(printer), Tars(Home.find(ignore_project=use_global), printer) as tars:
+    with _stop_requests() as asked, open_home(use_global, reporter=printer) as tars:
         companion = tars.open(persona)
         feed = Feed(companion.space.ledger)
         events: queue.SimpleQueue[Event] = queue.SimpleQueue()
