@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -66,3 +68,42 @@ def test_openclaws_logs_are_dated_by_name_and_keep_text_under_a_heading(tmp_path
     (log,) = store.read()
     assert str(log.record.time.date()) == "2025-03-04"
     assert [turn.text for turn in log.turns] == ["## Boat\nThe mast is new.", "- Buy rope", "- Sell oars"]
+
+
+def test_each_tenant_has_its_own_persona_and_memclaws_migrated_files_are_read(cli, tmp_path):
+    bot, pref = "0b5f6c1e-7d52-4a3b-9c1d-2e8f4a6b7c90", "user/u/preferences/pref_a.md"
+    message = "---\nid: m\nrole: user\ntimestamp: 2025-03-04T09:00:00Z\nthread_id: t\n---\n\nThe mast is new."
+    files = {
+        "bots.json": [{"id": bot, "name": "Old Salt", "system_prompt": "Be brief."}],
+        f"tenants/{bot}/{pref}": "Likes rum.",
+        f"tenants/default/{pref}": "Likes tea.",
+        f"tenants/Acme Inc./{pref}": "Likes coffee.",
+        "tenants/tenant_claw/session/migrated-oc-2025-03-04/timeline/2025/03/04/09_00_00_m.md": message,
+        "tenants/tenant_claw/user/preferences.md": "<!-- Migrated from OpenClaw -->\n\n# Memory\n\n- Likes figs",
+    }
+    write(tmp_path / "data", files)
+    personas = [each["persona"] for each in cli("import", tmp_path / "data", "--json")["stores"]]
+    acme = next(name for name in personas if name.startswith("acme-inc-"))
+    assert set(personas) == {"old-salt", "tars", acme, "tenant_claw"}
+    for name, drink in (("old-salt", "rum"), ("tars", "tea"), (acme, "coffee")):
+        assert list(texts(cli, "-p", name)) == [f"Likes {drink}."]
+    episodes = {each["kind"]: each for each in cli("list", "--type", "episode", "-p", "tenant_claw", "--json")}
+    chat, notes = (cli("show", episodes[kind]["id"], "-p", "tenant_claw", "--json") for kind in ("chat", "document"))
+    assert [turn["text"] for turn in chat["turns"] + notes["turns"]] == ["The mast is new.", "# Memory\n- Likes figs"]
+    assert chat["time"].startswith("2025-03-0")
+    assert not any(each["added"] for each in cli("import", tmp_path / "data", "--json")["stores"])
+
+
+def test_a_database_that_is_open_is_read_with_its_log_and_left_as_it_was(cli, tmp_path):
+    folder = tmp_path / "old"
+    folder.mkdir()
+    with closing(sqlite3.connect(folder / "memory.db")) as database:
+        database.executescript(
+            "PRAGMA journal_mode = WAL; CREATE TABLE memories (id, memory_id, memory_type, content);"
+            "INSERT INTO memories VALUES ('mem_1', 'm', 'user', 'Keeps geese')"
+        )
+        before = {path: path.stat().st_mtime_ns for path in folder.iterdir()}
+        assert folder / "memory.db-wal" in before
+        assert cli("import", folder, "--json")["skipped"] == []
+        assert {path: path.stat().st_mtime_ns for path in folder.iterdir()} == before
+    assert list(texts(cli)) == ["Keeps geese"]

@@ -146,3 +146,13 @@ def test_where_it_cannot_or_may_not_listen_is_one_sentence(tars, cli, monkeypatc
     for host in ("0.0.0.0", "::", "", "box.example"):
         with pytest.raises(TarsError, match="--allow-remote"):
             cli("serve", "--host", host)
+
+
+async def test_a_dialect_is_served_within_its_tokens_rights(server, home):
+    writing, reading = (tokens.issue(home, "coach", "Phone", read_only=only)[0] for only in (False, True))
+    async with connected(f"{server.url('coach')}/ombre", writing) as client:
+        await client.text("hold", content="The kiln is fired on Sundays.")
+    async with connected(f"{server.url('coach')}/ombre", reading) as client:
+        assert "Sundays" in await client.text("breath", query="kiln")
+        assert "hold" not in [tool.name for tool in (await client.list_tools()).tools]
+        assert "read-only" in (await client.call_tool("hold", {"content": "Not kept."})).content[0].text
