@@ -52,9 +52,12 @@ class Desk(Widget):
                 changes = await in_thread(self.seat.changes)
                 self.memory_count = changes.memory_count
                 self.post_message(self.Written(self.seat))
+                await self.chat.arrivals.reload(self.seat)
                 self.chat.arrivals.add(changes.from_outside)
                 await self.chat.reload()
-                await self.live.reload()
+                if changes.has_hidden_words:
+                    self.chat.renew_history()
+                await self.live.reload(renews_related=changes.has_hidden_words)
                 await alarm.check()
                 await asyncio.sleep(SECONDS_BETWEEN_RELOADS)
             except TarsError as error:

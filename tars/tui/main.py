@@ -147,6 +147,8 @@ class MainScreen(Screen[None]):
         self.desk.chat.walk(direction)
 
     def action_editor(self) -> None:
+        if self.desk.seat.key in self._desks.locked:
+            raise InputError(f"{self.desk.seat.persona.title} is locked, and an editor needs a plain file: write here.")
         self._composer.open_editor()
 
     def action_quit(self) -> None:

@@ -3,31 +3,23 @@
 import tempfile
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from tars.app.tars import Tars
 from tars.errors import TarsError
 from tars.home import Home
-from tars.memory.records import Episode, Memory, Turn
 from tars.personas import DEFAULT_PERSONA, Persona
 
 if TYPE_CHECKING:
     from tars.app.companion import Companion
-    from tars.memory.feed import Feed
+    from tars.tui.news import Changes, News
 
 # This process's writes are seen at once, and another's within this time.
 POLL_SECONDS = 1.0
-# Episodes that the chat and the live pane show for themselves.
-SHOWN_SOURCES = ("chat", "listen")
 
 DEMO = ":demo"  # not a name that a persona can have
-
-
-class Changes(NamedTuple):
-    memory_count: int
-    from_outside: list[Memory | Turn]
 
 
 class Seat:
@@ -37,7 +29,7 @@ class Seat:
         self.tars = tars
         self.persona = persona
         self.key = persona.name
-        self._feed: Feed | None = None
+        self._news: News | None = None
         self._written = threading.Event()
         self._closed = False
         self.admitted = threading.Event()  # cleared while the user is asked for the passphrase
@@ -52,25 +44,20 @@ class Seat:
     def chat_id(self) -> str | None:
         return next((turn.episode for turn, _ in self.companion().chat().history(1)), None)
 
-    def changes(self) -> Changes:
+    def changes(self) -> "Changes":
         """The first call opens the persona. Each later one waits until something is written, by any process."""
-        from tars.memory.feed import Feed
+        from tars.tui.news import News
 
-        space = self.companion().space
-        records: list[Episode | Turn | Memory] = []
-        if not self._feed:
-            self._feed = Feed(space.ledger)
-            space.ledger.on_commit(self._written.set)
-            self.companion().start_working()
+        companion = self.companion()
+        if not self._news:
+            self._news = News(companion.space)
+            companion.space.ledger.on_commit(self._written.set)
+            companion.start_working()
         else:
-            while not self._closed and not self._feed.has_news():
+            while not self._closed and not self._news.is_waiting():
                 self._written.wait(POLL_SECONDS)
                 self._written.clear()
-            records = self._feed.poll()
-        written = [record for record in records if not isinstance(record, Episode)]
-        episodes = filter(None, map(space.episodes.get, {record.episode for record in written if record.episode}))
-        shown = {episode.id for episode in episodes if episode.source in SHOWN_SOURCES}
-        return Changes(space.memories.count(), [record for record in written if record.episode not in shown])
+        return self._news.take()
 
     def close(self) -> None:
         self._closed = True

@@ -238,3 +238,27 @@ async def test_off_the_record_is_plain_to_see_and_leaves_nothing(tui, no_models)
         await user.sees("/clear")
         await Pilot(user.app).click("Menu", offset=(4, 0))
         await user.no_longer_sees("humour 15")
+
+
+async def test_what_is_forgotten_or_purged_leaves_the_history_and_the_arrivals(tui, no_models, no_jobs):
+    async with tui() as user:
+        companion = user.tars.open("tars")
+        space = companion.space
+        await user.sees("0 memories")
+        old = space.memories.remember("The shed is green.", source="cli")
+        await user.sees("+ cli · fact The shed")
+        for text in ("Walnuts", "Quinces", "Medlars"):
+            await user.ask(text)
+        turns = {turn.text: turn for turn, _ in companion.chat().history()}
+        new = space.memories.remember("The gate is blue.", source="cli")
+        await user.sees("+ cli · fact The gate")
+        space.life.pin(old.id, True, source="cli")
+        space.forgetting.forget(turns["Medlars"])
+        await user.until(lambda: user.app.main.desk.chat.draft.sent == ["Walnuts", "Quinces"])
+        assert "The shed" not in user.screen
+        for id in (new.id, turns["Quinces"].id):
+            companion.purge(id)
+        await user.no_longer_sees("The gate")
+        await user.until(lambda: user.app.main.desk.chat.draft.sent == ["Walnuts"])
+        await user.press("up")
+        assert user.draft == "Walnuts"

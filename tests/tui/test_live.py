@@ -72,6 +72,8 @@ async def test_the_demo_can_be_asked_about_and_leaves_nothing(tui, space):
         scratch = user.app.main.desk.seat.tars.home.root
         await user.ask("Who said good morning?")
         await user.sees("launch planning at 00:0")
+        await user.press("alt+i")
+        await user.sees("The demo has no settings")
         await user.say("/leave")
         await user.sees("Message TARS")
         await user.until(lambda: not scratch.exists())

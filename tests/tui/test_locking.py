@@ -18,6 +18,8 @@ async def test_locking_opening_and_unlocking_by_keys(tui, home, no_models):
         await type_in(user, "ab", "ab")
         await user.sees("Locked scribe", "lock tars too", "Scribe locked")
         assert main.desk.seat.key == "scribe" and "TARS_PASSPHRASE" not in user.screen
+        await user.press("alt+d")
+        await user.sees("an editor needs a plain file")
 
     async with tui(persona="scribe") as user:
         main = user.app.main

@@ -3,7 +3,7 @@ from tars.tui.personas.page import PersonasPage
 from tests.helpers import PLANNING, meet
 
 
-async def test_a_persona_from_its_form_to_its_deletion_and_back(tui, home, no_models):
+async def test_a_persona_from_its_form_to_its_deletion_and_back(tui, home, no_models, tmp_path):
     async with tui(size=(80, 24)) as user:
         meet(user.tars.open("tars"), *PLANNING, title="Party")
         await user.say("/personas")
@@ -35,6 +35,11 @@ async def test_a_persona_from_its_form_to_its_deletion_and_back(tui, home, no_mo
         await user.until(lambda: user.app.main.desk.seat.key == "x")
         await user.say("/personas")
         await user.sees("55%")
+        await user.press("x")
+        await user.sees("Export x to")
+        await user.press("ctrl+u")
+        await user.answer(str(tmp_path / "pages"))
+        await user.until(lambda: (tmp_path / "pages" / "index.md").exists())
         await user.press("d")
         await user.sees("Delete x?")
         await user.press("down", "enter")

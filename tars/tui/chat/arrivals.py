@@ -4,7 +4,9 @@ from textual.content import Content
 
 from tars.memory.records import Memory, Turn
 from tars.text import one_line
+from tars.tui.background import in_thread
 from tars.tui.chat.line import Line
+from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, kind_label, lines, literal, note_line
 
 MOST_SHOWN = 3
@@ -13,20 +15,29 @@ MOST_SHOWN = 3
 class Arrivals(Line):
     def __init__(self) -> None:
         super().__init__("arrivals")
-        self._rows: dict[str, Content] = {}
+        self._records: list[Memory | Turn] = []
 
     def add(self, records: list[Memory | Turn]) -> None:
-        for record in records:
-            self._rows.pop(record.id, None)
-            is_shown_in_chat = isinstance(record, Memory) and record.source == "chat"  # a model's tool wrote it
-            if record.status == "active" and not is_shown_in_chat:
-                self._rows[record.id] = _row(record)
-        self._rows = dict(list(self._rows.items())[-MOST_SHOWN:])
-        self.say_often(lines(list(self._rows.values())))
+        self._show([*self._records, *records])
+
+    async def reload(self, seat: Seat) -> None:
+        """Those in view may since have been reworded, forgotten or purged."""
+        if shown := self._records:
+            current = await in_thread(_as_they_stand, seat, shown)
+            if self._records is shown:  # or they were dismissed meanwhile
+                self._show(current)
 
     def clear(self) -> None:
-        self._rows = {}
-        self.say(Content())
+        self._show([])
+
+    def _show(self, records: list[Memory | Turn]) -> None:
+        self._records = [each for each in records if each.status == "active"][-MOST_SHOWN:]
+        self.say_often(lines([_row(each) for each in self._records]))
+
+
+def _as_they_stand(seat: Seat, records: list[Memory | Turn]) -> list[Memory | Turn]:
+    ledger = seat.companion().space.ledger
+    return [current for each in records if (current := ledger.get(type(each), each.id))]
 
 
 def _row(record: Memory | Turn) -> Content:

@@ -202,6 +202,12 @@ class ChatPane(Vertical):
             await self._scrollback.reload()
             await self._opening.reload(self._scrollback.reader, has_chat=self._last is not None)
 
+    def renew_history(self) -> None:
+        """What Up brings back is taken from the chat again, which has nothing that was forgotten."""
+        self.draft.clear_sent()
+        if not self.is_replying:
+            self._follow_chat()
+
     @attempt()
     async def _reload_soon(self) -> None:
         await self.reload()

@@ -38,6 +38,9 @@ class Draft:
         else:
             del self.sent[self._sent_on_record :]
 
+    def clear_sent(self) -> None:
+        self.sent, self._sent_on_record = [], 0
+
 
 class Prompt(TextArea):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -144,6 +147,7 @@ class Prompt(TextArea):
         if not self._steps_back:
             self._unsent = self.text
         texts = [self._unsent, *reversed(self.draft.sent)]
+        self._steps_back = min(self._steps_back, len(texts))  # some may have been forgotten meanwhile
         if 0 <= self._steps_back + steps < len(texts):
             self._steps_back += steps
             self._show(texts[self._steps_back])

@@ -14,6 +14,7 @@ from tars.audio.devices import inputs
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import Dialog, Pick
 from tars.tui.seat import Seat
+from tars.tui.settings.saving import own_home
 from tars.tui.theme import MUTED, lines, literal
 
 SOURCES = {
@@ -60,7 +61,7 @@ class DevicesDialog(Dialog[None]):
     KEYS = "Enter chooses · C checks · S sources · Esc closes"
 
     def __init__(self, seat: Seat) -> None:
-        self._tars = seat.tars
+        self._tars = own_home(seat)
         self._ids: list[str] = []
         self._list = OptionList(compact=True)
         self._sources = Button(compact=True, action="screen.sources")

@@ -136,7 +136,7 @@ class LivePane(Vertical):
         if self._capture:
             self._capture.close()
 
-    async def reload(self) -> None:
+    async def reload(self, *, renews_related: bool) -> None:
         if not (episode_id := self.episode_id):
             return
         board = await in_thread(read_board, self._seat, episode_id)
@@ -146,7 +146,8 @@ class LivePane(Vertical):
             self._notes.border_title = f" Notes · {len(board.notes)} " if board.notes else " Notes "
         await self._transcript.show(board.turns)
         await self._notes.show(board.notes)
-        if self.activity and board.turns and time.monotonic() > self._searched_at + SECONDS_BETWEEN_SEARCHES:
+        is_due = self.activity and board.turns and time.monotonic() > self._searched_at + SECONDS_BETWEEN_SEARCHES
+        if is_due or (renews_related and self._related.display):
             self._searched_at = time.monotonic()
             self._find_related(episode_id)
 

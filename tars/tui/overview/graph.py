@@ -129,7 +129,8 @@ class GraphPage(Page):
     @attempt()
     async def _open(self, record: Episode | Memory | Turn) -> None:
         if isinstance(record, Turn):
-            record = await in_thread(self.space.episodes.require, record.episode)
+            episode_id = record.episode
+            record = await in_thread(lambda: self.space.episodes.require(episode_id))
         await open_record(self, record)
 
     def _go(self, name: str) -> None:

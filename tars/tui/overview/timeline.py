@@ -40,7 +40,7 @@ class TimelinePage(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "earlier", "Earlier", priority=True, tooltip="Earlier days", id="timeline.earlier"),
         Binding("right", "later", "Later", priority=True, tooltip="Later days", id="timeline.later"),
-        Binding("g", "jump", "Go to date", id="timeline.jump"),
+        Binding("g", "ask_date", "Go to date", id="timeline.jump"),
         Binding("t", "today", "Today", id="timeline.today"),
     ]
 
@@ -103,7 +103,7 @@ class TimelinePage(Page):
         self._go(now().date())
 
     @attempt()
-    async def action_jump(self) -> None:
+    async def action_ask_date(self) -> None:
         async def go(words: str) -> None:
             self._go((await in_thread(parse_period, words)).last)
 

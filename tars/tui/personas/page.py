@@ -23,7 +23,7 @@ from tars.tui.messages import Reconfigured, Submitted
 from tars.tui.page import Page, Records
 from tars.tui.personas.controls import gauge
 from tars.tui.personas.form import PersonaForm
-from tars.tui.personas.transfer import export_to_file, import_from_file
+from tars.tui.personas.transfer import export_to_path, import_from_file
 from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, lines, literal
 
@@ -52,7 +52,7 @@ class PersonasPage(Page):
         Binding("delete,d", "delete", "Delete", key_display="d", tooltip="After an export", id="personas.delete"),
         Binding("l", "lock", "Lock", tooltip="Encrypt its memory", id="personas.lock"),
         Binding("u", "unlock", "Unlock", tooltip="Decrypt its memory for good", id="personas.unlock"),
-        Binding("x", "export", "Export all of it to a file", show=False, id="personas.export"),
+        Binding("x", "export", "Export it, as JSON or Markdown", show=False, id="personas.export"),
         Binding("i", "import", "Import a persona from a file", show=False, id="personas.import"),
     ]
 
@@ -162,7 +162,7 @@ class PersonasPage(Page):
     @attempt()
     async def action_export(self) -> None:
         if (entry := self._list.chosen) and await locking.ask_to_open(self, self._tars, entry.id):
-            self.flash(await export_to_file(self, self._tars, entry.id))
+            self.flash(await export_to_path(self, self._tars, entry.id))
 
     @attempt()
     async def action_import(self) -> None:
