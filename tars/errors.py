@@ -37,5 +37,13 @@ class ModelError(TarsError):
     """A model is missing, out of reach, or gave an answer that cannot be used."""
 
 
+class RateLimitedError(ModelError):
+    """A provider asks to be left alone for a while."""
+
+    def __init__(self, message: str, seconds: float) -> None:
+        super().__init__(message)
+        self.seconds = seconds  # 0 if it did not say
+
+
 class AudioError(TarsError):
     """A sound device or a recording that cannot be used."""

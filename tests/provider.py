@@ -23,6 +23,9 @@ class Provider:
         # For calls that do not stream. It serves as both the notes and the summary.
         self.background = '{"memories": [], "abstract": "A chat.", "summary": "They chatted."}'
         self.status = 200
+        self.failure = "Scripted failure"  # what it says with any other status
+        self.headers = {}
+        self.most_vectors = None
         self.key = None
         self.takes_schemas = True
         self.takes_tools = True
@@ -80,7 +83,7 @@ class _Handler(BaseHTTPRequestHandler):
         if provider.key and self.headers["Authorization"] != f"Bearer {provider.key}":
             return self._send({"error": {"message": "Incorrect key provided"}}, 401)
         if provider.status != 200:
-            return self._send({"error": {"message": "Scripted failure"}}, provider.status)
+            return self._send({"error": {"message": provider.failure}}, provider.status)
         if "response_format" in request and not provider.takes_schemas:
             return self._send({"error": {"message": "response_format is not supported"}}, 400)
         if "tools" in request and not provider.takes_tools:
@@ -89,6 +92,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send({"error": {"message": "the request exceeds the available context size"}}, 400)
         if self.path.endswith("/embeddings"):
             data = [{"index": at, "embedding": _bag_of_words(text)} for at, text in enumerate(request["input"])]
+            data = data[: provider.most_vectors]
             return self._send({"object": "list", "model": "test", "data": data, "usage": {"prompt_tokens": 1}})
         answer = provider.reply if request.get("stream") else provider.background
         answer = answer(request) if callable(answer) else answer
@@ -100,7 +104,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _openai(self, fragments, stream):
         if not stream:
             message = {"role": "assistant", "content": "".join(fragments)}
-            return self._send({"id": "1", "choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
+            choice = {"index": 0, "message": message, "finish_reason": self.server.provider.finish_reason}
+            return self._send({"id": "1", "choices": [choice]})
         self._begin(200, "text/event-stream")
         for at, fragment in enumerate(fragments):
             if fragment is BREAK:
@@ -136,6 +141,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _begin(self, status, content_type):
         self.send_response(status)
         self.send_header("Content-Type", content_type)
+        for name, value in self.server.provider.headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def _write(self, text):

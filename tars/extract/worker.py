@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from tars.errors import TarsError
-from tars.memory.jobs import Job, JobKind
+from tars.errors import RateLimitedError, TarsError
+from tars.memory.jobs import FIRST_RETRY_SECONDS, Job, JobKind
 from tars.memory.space import Space
 from tars.recall.index import Index
 from tars.report import Reporter
@@ -69,6 +69,8 @@ class Lane:
             log.debug("A job failed", exc_info=not known)
             reason = str(error) if known else f"Taking notes failed with {type(error).__name__}: {error}."
             self._space.jobs.retry_later(job, reason)
+            if isinstance(error, RateLimitedError):
+                self._space.jobs.put_off(list(self._handlers), error.seconds or FIRST_RETRY_SECONDS)
             if reason != job.error:
                 self._reporter.warn(f"{reason} The text is stored, and its notes will be tried again.")
             return not known

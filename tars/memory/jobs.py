@@ -119,6 +119,11 @@ class Jobs:
     def retry_now(self) -> None:
         self._ledger.rows("UPDATE jobs SET not_before = 0 WHERE requested > finished AND attempts")
 
+    def put_off(self, kinds: Sequence[JobKind], seconds: float) -> None:
+        """No job of these kinds that is waiting now runs sooner, in any process."""
+        sql = f"UPDATE jobs SET not_before = max(not_before, ?) WHERE requested > finished AND kind IN {LIST}"
+        self._ledger.rows(sql, time.time() + min(seconds, LAST_RETRY_SECONDS), as_list(kinds))
+
     def _select(self, clauses: str, *parameters: object) -> list[Job]:
         rows = self._ledger.rows(f"SELECT * FROM jobs WHERE requested > finished {clauses}", *parameters)
         return [convert(dict(row), Job) for row in rows]

@@ -74,6 +74,8 @@ def remote_embedder(config: EmbeddingConfig) -> Embedder:
             for at in range(0, len(texts), TEXTS_PER_REQUEST):
                 response = litellm.embedding(input=list(texts[at : at + TEXTS_PER_REQUEST]), timeout=30, **arguments)
                 vectors += [item["embedding"] for item in sorted(response.data, key=lambda item: item["index"])]
+            if len(vectors) != len(texts):
+                raise ValueError(f"{len(vectors)} vectors came for {len(texts)} texts")
             return unit(np.array(vectors, dtype=np.float32).reshape(len(texts), -1))
 
     return Embedder(config.model, embed)

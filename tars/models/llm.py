@@ -148,6 +148,8 @@ class Llm:
             if response is None:
                 response = ask()
                 self._takes_schemas &= schema is None  # it was the schema that it refused
+            if schema and response.choices[0].finish_reason == "length":
+                raise ModelError(f"{endpoint.model}'s notes were cut off: raise max_tokens under [llm] in config.toml.")
             return without_reasoning(response.choices[0].message.content or "")
 
     def _open_stream(self, messages: Sequence[Message], arguments: dict[str, Any]) -> Any:
@@ -172,6 +174,6 @@ class Llm:
 
 def _may_be_about_tools(error: Exception) -> bool:
     """Servers refuse them in all manner of words and statuses."""
-    if is_overflow(error):
+    if is_overflow(error) or getattr(error, "status_code", None) == 429:
         return False
     return getattr(error, "status_code", None) in (400, 422) or "tool" in str(error).lower()

@@ -1,15 +1,18 @@
 """Importing litellm quietly, and saying in one sentence why a call through it failed."""
 
 import logging
+import math
 import os
 import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import Any
 
 from tars.config import expand
-from tars.errors import ModelError, TarsError
+from tars.errors import ModelError, RateLimitedError, TarsError
 from tars.text import clip, one_line, printable
 
 
@@ -20,6 +23,7 @@ def import_litellm() -> Any:
     import litellm
 
     litellm.suppress_debug_info = True
+    litellm.DEFAULT_MAX_RETRIES = 0  # for embeddings it takes max_retries=0 as not given, and sleeps for minutes
     litellm.drop_params = True  # such as a temperature that a reasoning model refuses
     litellm.disable_hf_tokenizer_download = True  # to count a stream that its server did not
     logging.getLogger("LiteLLM").disabled = True
@@ -35,6 +39,16 @@ def is_overflow(error: Exception) -> bool:
     """litellm knows the large providers' words for it, and not those of every local server."""
     is_known = isinstance(error, import_litellm().ContextWindowExceededError)
     return is_known or bool(re.search(r"context[ _](length|size|window)", str(error), re.I))
+
+
+def seconds_asked(error: Exception) -> int:
+    """By the header Retry-After, which holds a number or a date."""
+    asked = str((getattr(error, "litellm_response_headers", None) or {}).get("retry-after", ""))
+    with suppress(ValueError, OverflowError):
+        return max(math.ceil(float(asked)), 0)
+    with suppress(ValueError, OverflowError):
+        return max(math.ceil(parsedate_to_datetime(asked).timestamp() - time.time()), 0)
+    return 0
 
 
 class OverflowedError(ModelError):
@@ -80,21 +94,29 @@ class Endpoint:
             raise
         except Exception as error:
             detail = str(error).replace(key, "…") if len(key) > 4 else str(error)
-            failure = OverflowedError if is_overflow(error) else ModelError
-            raise failure(self._explain(error, detail, re.sub(r"//[^/]*@", "//", base))) from error
+            who = f"{self.model} at {re.sub(r'//[^/]*@', '//', base)}" if base else self.model
+            raise self._failure(error, detail, who) from error
 
-    def _explain(self, error: Exception, detail: str, base: str) -> str:
+    def _failure(self, error: Exception, detail: str, who: str) -> ModelError:
+        seconds = seconds_asked(error)
+        wait = f"wait {seconds:,} s" if seconds else "wait a little"
+        if is_overflow(error):
+            fix = "lower context_window under [llm]" if self._section == "llm" else "choose another under [embedding]"
+            return OverflowedError(f"The prompt is too long for {who}: {fix} in config.toml.")
+        if getattr(error, "status_code", None) == 429:
+            return RateLimitedError(f"{who} is over its rate limit or quota: {wait}, or check the account.", seconds)
+        if seconds:
+            return RateLimitedError(f"{who} is busy: {wait}.", seconds)
+        return ModelError(self._explain(error, detail, who))
+
+    def _explain(self, error: Exception, detail: str, who: str) -> str:
         litellm, section = import_litellm(), f"[{self._section}]"
-        who = f"{self.model} at {base}" if base else self.model
         status = getattr(error, "status_code", None)
         if isinstance(error, litellm.Timeout):
-            return f"{who} did not answer in time: try again, or raise timeout under [llm] in config.toml."
+            fix = "raise timeout under [llm]" if self._section == "llm" else f"check {section}"
+            return f"{who} did not answer in time: try again, or {fix} in config.toml."
         if status in (401, 403) or re.search(r"api.?key|credentials", detail, re.I):
             return f"{who} refused the API key, or got none: check api_key under {section} in config.toml."
-        if is_overflow(error):
-            return f"The prompt is too long for {who}: lower context_window under [llm] in config.toml."
-        if status == 429:
-            return f"{who} is over its rate limit or quota: wait a little, or check the account."
         if status == 404 or re.search(r"model .* not found", detail):
             fix = f"run `ollama pull {self.model.partition('/')[2]}`" if self.is_ollama else f"check {section}"
             return f"{who} is not a model that the provider has: {fix}."
