@@ -3,7 +3,6 @@
 Each client has a small file. A process that serves one over stdio also holds a lock, which ends when it does.
 """
 
-import atexit
 import threading
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -47,29 +46,44 @@ class Guestbook:
         self._writing = threading.Lock()
         self._unwritten: dict[str, Client] = {}
         self._held: dict[Path, BaseFileLock] = {}
-        atexit.register(self._flush, is_leaving=True)
+        self._is_closed = False
 
     def sign(self, name: str, transport: Transport, tool: str = "") -> None:
         name = one_line(printable(name[:LONGEST_NAME])) or "unnamed"
         id = derived_id(name, transport)
         with self._lock:
+            if self._is_closed:
+                return
             if not self._unwritten:
-                timer = threading.Timer(SECONDS_BETWEEN_WRITES, self._flush)
-                timer.daemon = True
-                timer.start()
+                self._flush_later()
             visit = Client(name, transport, datetime.now(UTC), int(bool(tool)), tool)
             self._unwritten[id] = _added(self._unwritten.get(id), visit)
 
-    def _flush(self, *, is_leaving: bool = False) -> None:
+    def close(self) -> None:
+        """Write what is left. After this it touches no file, so the home may be removed."""
+        with self._lock:
+            self._is_closed = True
+        self._flush()
+        for presence in self._held.values():
+            presence.release()
+
+    def _flush_later(self) -> None:
+        timer = threading.Timer(SECONDS_BETWEEN_WRITES, self._flush)
+        timer.daemon = True
+        timer.start()
+
+    def _flush(self) -> None:
         with self._writing, suppress(TarsError, OSError):
             with self._lock:
                 visits, self._unwritten = self._unwritten, {}
+            if not visits:
+                return
             for id, visit in visits.items():
                 for folder in reversed(self._folder.parents[:2]):  # the home, and its clients
                     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path = self._folder / f"{id}.json"
                 write_text(path, msgspec.json.encode(_added(_read(path), visit)).decode())
-                if visit.transport == "stdio" and path not in self._held and not is_leaving:
+                if visit.transport == "stdio" and path not in self._held and not self._is_closed:
                     self._held[path] = _presence(path).acquire().lock
             for path in sorted(self._folder.glob("*.json"), key=lambda each: each.stat().st_mtime)[:-MOST_KEPT]:
                 path.unlink()

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -41,6 +41,7 @@ class Tars:
         self.patience = patience
         self.also_read = Home.of_user() if with_global and home != Home.of_user() else None
         self.passphrases = Passphrases()
+        self.on_close = ExitStack()  # for whatever else writes in the home
         recover_all(home.spaces)
         self._lock = threading.RLock()
         self._companions: dict[str, Companion] = {}
@@ -100,6 +101,7 @@ class Tars:
             companion.reconfigure()
 
     def close(self) -> None:
+        self.on_close.close()
         with self._lock:
             companions, self._companions = list(self._companions.values()), {}
         for companion in companions:

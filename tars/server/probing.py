@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any, cast
 
 import anyio
 import httpx2
@@ -24,7 +25,7 @@ def probe_command(command: list[str], environment: dict[str, str], folder: Path)
     server = StdioServerParameters(command=command[0], args=command[1:], env=environment, cwd=folder)
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         try:
-            return anyio.run(_count_tools, Client(stdio_client(server, log), client_info=_DOCTOR))
+            return anyio.run(_count_tools, Client(stdio_client(server, cast(Any, log)), client_info=_DOCTOR))
         except Exception as error:  # the SDK wraps whatever went wrong in groups, and the server knows best
             log.seek(0)
             raise _failure(log.read().strip().rpartition("\n")[2]) from error

@@ -1,5 +1,6 @@
 """One persona's tools as an MCP server. With TARS's own tools, its briefing is also a resource and a prompt."""
 
+from contextlib import closing
 from functools import cache
 from typing import Any
 
@@ -16,6 +17,8 @@ from tars.errors import InputError, TarsError
 from tars.server import toolsets
 from tars.server.toolsets import Toolset
 from tars.server.visits import Request, Visits, client_name, is_owner, is_read_only
+
+Page = types.PaginatedRequestParams | None
 
 _ABOUT_BRIEFING = "Where we left off: the user's profile, recent episodes, open actions and due reminders."
 BRIEFING_RESOURCE = types.Resource(
@@ -40,7 +43,8 @@ def mcp_server(tars: Tars, persona: str, dialect: str | None = None, *, read_onl
         on_call_tool=tools.call,
         **({} if dialect else _briefing_handlers(tools)),
     )
-    server.middleware.append(Visits(Guestbook(tars.home, persona), toolset.effects))
+    guestbook = tars.on_close.enter_context(closing(Guestbook(tars.home, persona)))
+    server.middleware.append(Visits(guestbook, toolset.effects))
     return server
 
 
@@ -52,7 +56,8 @@ class _Tools:
         self._read_only = read_only
         self._listing = cache(toolset.listing)  # over HTTP the SDK asks for it again with every call
 
-    async def list(self, request: Request, _params: object) -> types.ListToolsResult:
+    async def list(self, request: Request, page: Page) -> types.ListToolsResult:
+        _check_is_first(page)
         return types.ListToolsResult(tools=self._listing(read_only=self._read_only or is_read_only(request)))
 
     async def call(self, request: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
@@ -77,6 +82,11 @@ class _Tools:
             )
 
 
+def _check_is_first(page: Page) -> None:
+    if page and page.cursor:
+        raise MCPError(types.INVALID_PARAMS, "Every list has one page: ask with no cursor.")
+
+
 def _briefing_handlers(tools: _Tools) -> dict[str, Any]:
     async def briefing(request: Request, scope: str | None = None) -> str:
         try:
@@ -84,10 +94,12 @@ def _briefing_handlers(tools: _Tools) -> dict[str, Any]:
         except TarsError as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from error
 
-    async def list_resources(_request: Request, _params: object) -> types.ListResourcesResult:
+    async def list_resources(_request: Request, page: Page) -> types.ListResourcesResult:
+        _check_is_first(page)
         return types.ListResourcesResult(resources=[BRIEFING_RESOURCE])
 
-    async def list_templates(_request: Request, _params: object) -> types.ListResourceTemplatesResult:
+    async def list_templates(_request: Request, page: Page) -> types.ListResourceTemplatesResult:
+        _check_is_first(page)
         return types.ListResourceTemplatesResult(resource_templates=[])
 
     async def read_resource(request: Request, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
@@ -98,7 +110,8 @@ def _briefing_handlers(tools: _Tools) -> dict[str, Any]:
         content = types.TextResourceContents(uri=params.uri, mime_type="text/plain", text=await briefing(request))
         return types.ReadResourceResult(contents=[content])
 
-    async def list_prompts(_request: Request, _params: object) -> types.ListPromptsResult:
+    async def list_prompts(_request: Request, page: Page) -> types.ListPromptsResult:
+        _check_is_first(page)
         return types.ListPromptsResult(prompts=[BRIEFING_PROMPT])
 
     async def get_prompt(request: Request, params: types.GetPromptRequestParams) -> types.GetPromptResult:

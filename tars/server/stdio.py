@@ -1,11 +1,14 @@
 """MCP on standard input and output."""
 
+import os
 import sys
 from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 import anyio.to_thread
 from mcp import types
+from mcp.os.win32.utilities import rebind_std_handle_to_fd
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
@@ -18,8 +21,10 @@ from tars.server.protocol import mcp_server
 async def serve_stdio(tars: Tars, persona: str, dialect: str | None = None, read_only: bool = False) -> None:
     server = mcp_server(tars, persona, dialect, read_only=read_only)
 
+    wire = _take_input()
+
     async def messages() -> AsyncIterator[bytes]:
-        while line := await anyio.to_thread.run_sync(_next_line, sys.stdin.buffer):
+        while line := await anyio.to_thread.run_sync(_next_line, wire):
             if isinstance(line, Fault):
                 await outgoing.send(SessionMessage(types.JSONRPCError.model_validate(line.reply())))
             else:
@@ -28,6 +33,15 @@ async def serve_stdio(tars: Tars, persona: str, dialect: str | None = None, read
     # While this is open, the SDK points descriptor 1 at standard error, so no library can print into the protocol.
     async with stdio_server(stdin=cast(Any, messages())) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+def _take_input() -> BinaryIO:
+    """As the SDK does for its own reader. On Windows, a library that is loading hangs while standard input is read."""
+    wire = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    rebind_std_handle_to_fd(sys.stdin.fileno())
+    return wire
 
 
 def _next_line(stream: BinaryIO) -> bytes | Fault:

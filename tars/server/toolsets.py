@@ -1,6 +1,6 @@
 """TARS's own tools and a dialect's, in the one shape that the protocol serves."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
 from mcp import types
@@ -42,6 +42,7 @@ class Toolset(NamedTuple):
 
 def native() -> Toolset:
     def parse(name: str, arguments: Mapping[str, Any]) -> Work:
+        _check_is_tool(name, specs.TOOLS)
         call = specs.parse_call(name, arguments)
         return lambda context: Answer(context.tools.run(call))
 
@@ -58,8 +59,7 @@ def of_dialect(dialect: Dialect) -> Toolset:
     tools = dialect.by_name
 
     def parse(name: str, arguments: Mapping[str, Any]) -> Work:
-        if name not in tools:
-            raise MCPError(types.INVALID_PARAMS, f"There is no tool {name[:100]!r}: choose from {', '.join(tools)}.")
+        _check_is_tool(name, tools)
         return tools[name].parse(arguments).run
 
     return Toolset(
@@ -69,3 +69,9 @@ def of_dialect(dialect: Dialect) -> Toolset:
         parse,
         dialect.failure,
     )
+
+
+def _check_is_tool(name: str, tools: Collection[str]) -> None:
+    """The specification makes this an error of the protocol, and a bad argument one of the tool."""
+    if name not in tools:
+        raise MCPError(types.INVALID_PARAMS, f"There is no tool {name[:100]!r}: choose from {', '.join(tools)}.")

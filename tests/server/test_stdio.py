@@ -65,7 +65,6 @@ async def test_schemas_are_flat_and_small_and_bad_calls_say_why(no_models):
             ("recall", {"query": "x", "limit": 0}, "limit"),
             ("remember", {"text": " "}, "empty"),
             ("read", {"id": "ffff"}, "has the id 'ffff'"),
-            ("explode", {}, "no tool"),
         ]:
             result = await client.call_tool(tool, arguments)
             assert (result.is_error, cause in result.content[0].text) == (True, True), result
@@ -87,7 +86,7 @@ import os
 from tars.cli import main
 from tars.tools.toolbox import Toolbox
 run = Toolbox.run
-Toolbox.run = lambda *arguments: os.write(1, b"a native warning\\n") and run(*arguments)
+Toolbox.run = lambda *arguments: os.write(1, b"a native warning\\n") and (os.read(0, 1) or run(*arguments))
 main()
 """
 
