@@ -32,7 +32,7 @@ PAINTED = b"for commands"
 @contextmanager
 def in_terminal(command: list[str]) -> Iterator[int]:
     with tempfile.TemporaryDirectory() as home:
-        Path(home, "config.toml").write_text("[server]\nport = 0\n")
+        Path(home, "config.toml").write_text("[server]\nport = 0\n", encoding="utf-8")
         terminal, inside = pty.openpty()
         termios.tcsetwinsize(inside, (24, 80))
         environment = {**os.environ, "TARS_HOME": home, "TERM": "xterm-256color"}

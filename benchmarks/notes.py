@@ -29,7 +29,7 @@ def imported_notes(tars: Tars, meeting: corpus.Meeting, path: Path) -> Iterator[
     shared = {"session": meeting.title, "time": f"{meeting.day}T10:00"}
     said = enumerate(zip(meeting.speakers, meeting.turns, strict=True))
     lines = [json.dumps(shared | {"speaker": name, "text": turn.text, "ref": str(at)}) for at, (name, turn) in said]
-    path.write_text("\n".join(lines))
+    path.write_text("\n".join(lines), encoding="utf-8")
     space = tars.open(open_chat(tars, path)).space
     for note in space.memories.recent(statuses=["active"])[::-1]:
         places = {turn.id: int(turn.ref) for turn in space.episodes.turns_by_id(note.evidence_turns)}

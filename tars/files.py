@@ -2,7 +2,9 @@
 
 import json
 import tempfile
+import time
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,6 +13,8 @@ import msgspec
 from tars.errors import ConfigError, InputError
 
 T = TypeVar("T")
+
+SECONDS_TO_WAIT_FOR_READERS = 1
 
 
 def read_text(path: Path) -> str:
@@ -33,9 +37,20 @@ def write_text(path: Path, text: str, *, mode: int = 0o600) -> None:
             written = Path(folder) / target.name
             written.write_text(text, encoding="utf-8", newline="")
             written.chmod(mode)
-            written.replace(target)
+            move_over(written, target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def move_over(source: Path, target: Path) -> None:
+    """Windows refuses while anyone has the target open, as a reader or a virus scanner may for a moment."""
+    deadline = time.monotonic() + SECONDS_TO_WAIT_FOR_READERS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(0.01)
+    source.replace(target)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -18,6 +18,8 @@ DEFAULT_PERSONA = "tars"
 
 # A name becomes a folder and part of a URL. Lower case only, since some file systems ignore case.
 _NAME = re.compile(r"[^\W_][\w-]{0,39}")
+# On Windows these are devices, in every folder and with any ending. A home may be moved or synced there.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]")
 
 DIALS = ("humour", "honesty", "brevity")
 # A project's files may come with a clone, and a model decides where text goes.
@@ -61,7 +63,13 @@ def check_name(name: str) -> str:
     return name
 
 
+def is_reserved(name: str) -> bool:
+    return bool(_DEVICE.fullmatch(name))
+
+
 def check_unused(home: Home, name: str) -> None:
+    if is_reserved(name):
+        raise InputError(f"{name!r} cannot be a persona's name, since Windows allows no such file: choose another.")
     if check_name(name) in _files(home):
         raise InputError(f"The persona {name!r} exists already: choose another name.")
 

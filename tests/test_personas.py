@@ -19,7 +19,9 @@ def test_a_new_persona_keeps_any_prompt_as_text(home):
         create_persona(home, "pirate")
 
 
-@pytest.mark.parametrize("name", ["../x", "a/b", "a\\b", "", ".", "..", "-p", "Tars", "a b", "x" * 41, "a\n"])
+@pytest.mark.parametrize(
+    "name", ["../x", "a/b", "a\\b", "", ".", "..", "-p", "Tars", "a b", "x" * 41, "a\n", "con", "com1"]
+)
 def test_a_name_that_is_no_safe_folder_is_refused(home, name):
     with pytest.raises(InputError, match="cannot be a persona's name"):
         create_persona(home, name)

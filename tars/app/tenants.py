@@ -36,7 +36,7 @@ def _name_of(home: Home, character: Character, tenant: str) -> str:
     """Its own, unless another persona has that."""
     name = "-".join(re.findall(r"[^\W_]+", character.name.lower()))[:30] or "bot"
     is_free = name not in personas.persona_names(home) or _mark(tenant) in personas.persona_text(home, name)
-    return name if is_free else f"{name}-{derived_id(tenant)[:8]}"
+    return name if is_free and not personas.is_reserved(name) else f"{name}-{derived_id(tenant)[:8]}"
 
 
 def _mark(tenant: str) -> str:

@@ -18,7 +18,7 @@ _MODEL_THREADS = ("load-model", "jobs", "errand", "screen-work")
 def main() -> None:
     # SQLite gives up the interpreter for each row. Behind a busy thread it would wait 5 ms each time, as would a key.
     sys.setswitchinterval(0.0005)
-    for stream in (sys.stdin, sys.stdout):  # JSON is UTF-8 whatever the locale says
+    for stream in (sys.stdin, sys.stdout, sys.stderr):  # JSON and logs are UTF-8 whatever the locale says
         if stream and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:

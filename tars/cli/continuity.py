@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tars.app.editor import chosen_editor
 from tars.cli.common import (
     SOURCE,
     GlobalOption,
@@ -144,7 +145,7 @@ def _edit(draft: Path) -> str:
 
     draft.touch(mode=0o600)
     try:
-        click.edit(filename=str(draft))
+        click.edit(editor=chosen_editor() or None, filename=str(draft))
     except click.ClickException as error:
         raise InputError(f"{error.message}: check $EDITOR. Anything you saved is in {draft}.") from error
     return read_text(draft)

@@ -17,7 +17,15 @@ def with_zone(time: datetime) -> datetime:
     """A time without a zone is this machine's."""
     if not 1900 <= time.year < 3000:
         raise InputError(f"The time {time.isoformat()} is out of range: give a year from 1900 to 2999.")
-    return time if time.tzinfo else time.astimezone()
+    return time if time.tzinfo else local(time)
+
+
+def local(time: datetime) -> datetime:
+    """In this machine's zone. Windows knows none before 1970, so there an earlier time gets today's offset."""
+    try:
+        return time.astimezone()
+    except OSError:
+        return time.astimezone(now().tzinfo) if time.tzinfo else time.replace(tzinfo=now().tzinfo)
 
 
 def spoken_date(day: date) -> str:

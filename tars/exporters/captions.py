@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterator
 
+from tars.dates.clock import local
 from tars.importers.captions import NOBODY, WHOLE_TURNS, needs_labels
 from tars.importers.cues import ENTITY, MARKUP
 from tars.memory.records import Episode, Turn
@@ -14,7 +15,7 @@ CHARACTERS_A_SECOND = 15  # reading speed, for turns that have no times
 
 
 def vtt(space: Space, episode: Episode) -> str:
-    blocks = [f"WEBVTT - {_escaped(episode.title)}", f"NOTE {episode.time.astimezone():%Y-%m-%d %H:%M}", WHOLE_TURNS]
+    blocks = [f"WEBVTT - {_escaped(episode.title)}", f"NOTE {local(episode.time):%Y-%m-%d %H:%M}", WHOLE_TURNS]
     for number, timing, turn in _cues(_spoken(space, episode), "."):
         voice = f"<v {_escaped(turn.speaker)}>" if turn.speaker else ""
         blocks.append(f"{number}\n{timing}\n{voice}{_escaped(turn.visible)}")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import takewhile
 
 from tars.dates import with_zone
-from tars.dates.clock import MONTHS
+from tars.dates.clock import MONTHS, local
 from tars.importers.source import Source
 
 _MONTHS = [month[:3].lower() for month in MONTHS]
@@ -80,4 +80,4 @@ def _time(parts: dict[str, str]) -> datetime:
     if half := parts.get("half"):
         hour = hour % 12 + 12 * (half.lower() == "pm")
     time = datetime(int(parts["year"]), month, int(parts["day"]), hour, int(parts["minute"] or 0))
-    return time.replace(tzinfo=UTC).astimezone() if parts.get("utc") else with_zone(time)
+    return local(time.replace(tzinfo=UTC)) if parts.get("utc") else with_zone(time)

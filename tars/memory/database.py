@@ -43,7 +43,8 @@ def connect(path: Path, key: Key | None) -> sqlite3.Connection:
     encrypted = ("cipher_log_level = NONE", f"key = {key.for_sqlcipher()}", "temp_store = MEMORY") if key else ()
     try:
         # The default rollback journal leaves no old pages beside the file; EXTRA outlasts a power cut.
-        for setting in (*encrypted, "synchronous = EXTRA", "secure_delete = ON", "foreign_keys = ON"):
+        # On macOS that takes fullfsync, since a plain fsync stops at the drive's cache.
+        for setting in (*encrypted, "synchronous = EXTRA", "fullfsync = ON", "secure_delete = ON", "foreign_keys = ON"):
             db.execute(f"PRAGMA {setting}")
     except BaseException:
         db.close()

@@ -15,7 +15,7 @@ def usable_cores() -> int:
     """In a container, or under `taskset`, fewer than the machine has."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):  # there is no such file, or it says "max"
-        quota, period = map(int, CPU_QUOTA.read_text().split())
+        quota, period = map(int, CPU_QUOTA.read_text("ascii").split())
         cores = min(cores, math.ceil(quota / period))
     return cores
 

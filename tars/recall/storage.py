@@ -11,7 +11,11 @@ from typing import Any
 import msgspec
 from filelock import BaseFileLock, FileLock
 
+from tars.files import move_over
+
 INDEX_FOLDER = "index"
+# Else the cursor could outlive the rows. Each table needs it: whatever its docs say, none inherits it from `connect`.
+FSYNC = {"local_fsync": "true"}
 
 
 class Cursor(msgspec.Struct, frozen=True):
@@ -46,9 +50,8 @@ class OnDisk:
     def database(self) -> Any:
         import lancedb
 
-        # An interval of zero sees other processes' writes. Without fsync the cursor could outlive the rows.
-        options = {"local_fsync": "true"}
-        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0), storage_options=options)
+        # An interval of zero sees other processes' writes.
+        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0))
 
     def cursor(self) -> Cursor:
         with suppress(OSError, msgspec.DecodeError):
@@ -60,7 +63,7 @@ class OnDisk:
     def save(self, cursor: Cursor) -> None:
         draft = self._cursor_file.with_suffix(".draft")
         draft.write_bytes(msgspec.json.encode(cursor))
-        draft.replace(self._cursor_file)
+        move_over(draft, self._cursor_file)
 
     def remove(self) -> None:
         self._cursor_file.unlink(missing_ok=True)

@@ -16,7 +16,7 @@ from tars.errors import StoreError, TarsError
 from tars.memory.space import Space
 from tars.recall.embedded import Embedded
 from tars.recall.entries import Entry, changed_entries
-from tars.recall.storage import Cursor, InMemory, OnDisk
+from tars.recall.storage import FSYNC, Cursor, InMemory, OnDisk
 from tars.report import Reporter
 
 T = TypeVar("T")
@@ -99,7 +99,9 @@ class Table(ABC):
                     self._handle = None
                     rows = self._open().to_arrow()
                     rows = rows.filter(pa.compute.is_in(rows["id"], pa.array(list(ids), pa.string())))
-                    self._handle = self._storage.database().create_table(self.name, rows, mode="overwrite")
+                    self._handle = self._storage.database().create_table(
+                        self.name, rows, mode="overwrite", storage_options=FSYNC
+                    )
                     self._maintain_index(self._handle)
                     # It warns about others. But every writer takes the lock, and a search that fails tries again.
                     with warnings.catch_warnings(action="ignore"):
@@ -142,7 +144,7 @@ class Table(ABC):
 
         if is_first:
             self.drop()
-            self._handle = self._storage.database().create_table(self.name, rows)
+            self._handle = self._storage.database().create_table(self.name, rows, storage_options=FSYNC)
             self._maintain_index(self._handle)
             return
         table = self._open()
@@ -178,7 +180,7 @@ class Table(ABC):
 
     def _open(self) -> Any:
         if self._handle is None:
-            self._handle = self._storage.database().open_table(self.name)
+            self._handle = self._storage.database().open_table(self.name, storage_options=FSYNC)
         if self._storage.cursor().version > self._handle.version:  # LanceDB quietly falls back on an older one
             raise FileNotFoundError("its latest version is missing")
         return self._handle

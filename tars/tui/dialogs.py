@@ -1,5 +1,6 @@
 """The three small questions that any screen may ask: some text, a choice, or yes or no. Esc answers None."""
 
+import re
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
@@ -13,6 +14,7 @@ from textual.visual import Visual
 from textual.widget import Widget
 from textual.widgets import OptionList, Static, TextArea
 
+from tars.tui.actions import key_of
 from tars.tui.theme import MUTED, literal
 
 T = TypeVar("T")
@@ -29,12 +31,17 @@ class Dialog(ModalScreen[T | None]):
     }
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel", id="dialog.cancel")]
-    KEYS = ""
+    KEYS = ""  # {ID} stands for that binding's key, which the user may have moved
 
     def __init__(self, title: str, about: str, *body: Widget) -> None:
         super().__init__()
         self._box = VerticalGroup(*[Static(literal(about, MUTED))] * bool(about), *body, classes="dialog")
-        self._box.border_title, self._box.border_subtitle = literal(title), self.KEYS
+        self._box.border_title, self._box.border_subtitle = literal(title), literal(self._key_line())
+
+    def _key_line(self) -> str:
+        bindings = (each for base in type(self).__mro__ for each in vars(base).get("BINDINGS", ()))
+        defaults = {each.id: each.key for each in Binding.make_bindings(bindings)}
+        return re.sub(r"\{(.+?)\}", lambda id: key_of(id[1], defaults[id[1]]), self.KEYS)
 
     def compose(self) -> ComposeResult:
         yield self._box
@@ -46,7 +53,7 @@ class Dialog(ModalScreen[T | None]):
 
 class Notice(Dialog[None]):
     DEFAULT_CSS = "Notice VerticalScroll { height: auto; max-height: 80vh; }"
-    KEYS = "Esc closes"
+    KEYS = "{dialog.cancel} closes"
 
     def __init__(self, title: str, text: str | Visual) -> None:
         super().__init__(title, "", VerticalScroll(Static(literal(text) if isinstance(text, str) else text)))
@@ -61,7 +68,7 @@ class _Answer(TextArea):
 
 
 class AskText(Dialog[str]):
-    KEYS = "Enter saves · Esc cancels"
+    KEYS = "Enter saves · {dialog.cancel} cancels"
 
     def __init__(self, title: str, text: str = "", about: str = "") -> None:
         self._answer = _Answer(text, highlight_cursor_line=False)
@@ -72,7 +79,7 @@ class AskText(Dialog[str]):
 
 
 class Pick(Dialog[T]):
-    KEYS = "Enter chooses · Esc cancels"
+    KEYS = "Enter chooses · {dialog.cancel} cancels"
 
     def __init__(self, title: str, choices: Sequence[tuple[str | Content, T]], about: str = "") -> None:
         self._values = [value for _, value in choices]

@@ -39,7 +39,7 @@ class AskPassphrase(Dialog[Answer]):
     AUTO_FOCUS = "Input"
     # With priority, so that what a password manager types straight after it goes to the second field.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "go_on", show=False, priority=True)]
-    KEYS = "Enter goes on · Esc cancels"
+    KEYS = "Enter goes on · {dialog.cancel} cancels"
 
     def __init__(
         self, title: str, about: str, *, check: Callable[[str], object] | None = None, offer_keyring: bool = False

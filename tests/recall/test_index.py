@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tars.recall.entries import Filter
+from tars.recall.keywords import Keywords
 from tars.recall.table import WRITES_BETWEEN_COMPACTIONS
 
 
@@ -123,3 +124,23 @@ def test_processes_that_write_and_search_at_once_double_and_lose_nothing(open_ta
         75,
         [],
     )
+
+
+def test_every_table_is_told_to_sync_its_files(no_models, companion, monkeypatch):
+    import lancedb
+
+    options, connection = {}, lancedb.db.LanceDBConnection
+
+    def spy(name, real):
+        def call(*arguments, **given):
+            options[name] = given.get("storage_options")
+            return real(*arguments, **given)
+
+        monkeypatch.setattr(connection, name, call)
+
+    spy("create_table", connection.create_table)
+    spy("open_table", connection.open_table)
+    companion.space.memories.remember("Ines keeps bees")
+    companion.index.keywords.catch_up(60)
+    assert Keywords(companion.space, None).size() == 1
+    assert options == {name: {"local_fsync": "true"} for name in ("create_table", "open_table")}

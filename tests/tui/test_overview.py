@@ -79,7 +79,7 @@ def test_a_crowded_drawing_fits_and_keeps_its_columns(space, width, height):
     assert any(" more" in row.plain for row in rows) == (height < 14)
 
 
-async def test_the_dashboard_shows_counts_failed_jobs_and_who_called(tui, space):
+async def test_the_dashboard_shows_counts_failed_jobs_and_who_called(tui, space, user_folder, monkeypatch):
     space.memories.remember("We launch in May", kind="decision")
     space.jobs.queue("narrate", "0" * 16)
     space.jobs.retry_later(space.jobs.next_due(["narrate"]), "The [red provider is down.")
@@ -92,3 +92,6 @@ async def test_the_dashboard_shows_counts_failed_jobs_and_who_called(tui, space)
                 "1 memory", "decision   █", "1 noted in 14 days", "1 failed", "[red provider", "none is set"
             )
             await user.sees("● [/notes] editor  connected · remind just now · 1 call")
+        monkeypatch.setattr("tars.app.health.examine", lambda _: [])
+        await user.press("c")
+        await user.sees("Health · 0 problems", "none is registered")

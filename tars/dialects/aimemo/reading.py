@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from tars.dates import now
+from tars.dates.clock import local
 from tars.dialects.aimemo import MemoryContext, MemorySearch
 from tars.dialects.aimemo.shapes import Json, entity_json, entry_json, unfiled_json
 from tars.dialects.base import Context
@@ -151,5 +152,5 @@ def _since(text: str) -> datetime:
     with suppress(ValueError, OverflowError):
         if ago := re.fullmatch(r"(\d+)([hd])", text.strip()):
             return now() - timedelta(hours=int(ago[1]) * (24 if ago[2] == "d" else 1))
-        return datetime.fromisoformat(text.strip()).astimezone()
+        return local(datetime.fromisoformat(text.strip()))
     raise InputError(f'cannot parse since "{text}": give hours (2h), days (7d) or a date (2026-06-15)')

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tars.dates.clock import local
 from tars.errors import InputError
 from tars.importers.stores import found, reference
 from tars.importers.stores.aimemo_names import DEFAULT_TYPE, scope_of
@@ -146,4 +147,4 @@ def _tags(row: _Row) -> tuple[str, ...]:
 
 
 def _time(milliseconds: int) -> datetime:
-    return (datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)).astimezone()
+    return local(datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds))

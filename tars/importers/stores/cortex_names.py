@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 from tars.errors import InputError
 from tars.memory.records import Kind, Role, derived_id
-from tars.personas import DEFAULT_PERSONA
+from tars.personas import DEFAULT_PERSONA, is_reserved
 
 SCHEME = "cortex://"
 DEFAULT = "default"  # the tenant, thread, user and agent of a client that names none
@@ -53,6 +53,6 @@ def persona_of(tenant: str) -> str:
     if not re.fullmatch(r"\w[\w.@:+ -]{0,199}", tenant):
         raise InputError("A tenant's id has up to 200 letters, digits, spaces and _.@:+-, and starts with no symbol.")
     name = tenant.lower()
-    if re.fullmatch(r"[^\W_][\w-]{0,39}", name):
+    if re.fullmatch(r"[^\W_][\w-]{0,39}", name) and not is_reserved(name):
         return DEFAULT_PERSONA if name == DEFAULT else name
     return "-".join([*re.findall(r"[a-z0-9]+", name[:30]), derived_id(name)[:8]])

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from tars.dates import now, with_zone
+from tars.dates.clock import local
 from tars.errors import InputError
 from tars.importers.stores.databases import Row, files_of, opened, tables_of
 from tars.importers.stores.found import Entry, Found, LeftOut, Store
@@ -134,7 +135,7 @@ class _Database:
         """One without a zone is UTC. One that cannot be read is no reason to lose the record."""
         with suppress(ValueError, OverflowError, InputError):
             time = datetime.fromisoformat(text)
-            return with_zone((time if time.tzinfo else time.replace(tzinfo=UTC)).astimezone())
+            return with_zone(local(time if time.tzinfo else time.replace(tzinfo=UTC)))
         return modified(self._path)
 
 

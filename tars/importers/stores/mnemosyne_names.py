@@ -2,6 +2,7 @@
 
 from datetime import date, datetime, timedelta
 
+from tars.dates.clock import local
 from tars.errors import InputError
 from tars.memory.records import Kind
 
@@ -29,7 +30,7 @@ def day_of(text: str) -> date | None:
     """Of an ISO date or time; None for an empty text."""
     try:
         time = datetime.fromisoformat(text.strip()) if text.strip() else None
-        return time and (time.astimezone() if time.tzinfo else time).date()
+        return time and (local(time) if time.tzinfo else time).date()
     except (ValueError, OverflowError) as error:
         raise InputError(f"{text[:40]!r} is not a date: give one such as 2026-06-15.") from error
 

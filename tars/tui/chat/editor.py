@@ -1,6 +1,5 @@
 """Writing a draft in the user's own editor."""
 
-import os
 import shlex
 import subprocess
 import tempfile
@@ -9,12 +8,13 @@ from typing import Any
 
 from textual.app import App, SuspendNotSupported
 
+from tars.app.editor import chosen_editor
 from tars.errors import InputError
 
 
 def edit_outside(app: App[Any], text: str) -> str:
     """The editor has the terminal until it ends. Replies and recordings go on in their threads."""
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    editor = chosen_editor()
     if not editor:
         raise InputError("No editor is set: put its command in $EDITOR.")
     with tempfile.TemporaryDirectory(prefix="tars-draft-") as folder:
@@ -27,7 +27,7 @@ def edit_outside(app: App[Any], text: str) -> str:
             problem = "it needs a terminal"
         if problem:
             raise InputError(f"{editor} did not edit the draft ({problem}), which is kept as it was.")
-        return path.read_text(encoding="utf-8", errors="replace").rstrip()
+        return path.read_text(encoding="utf-8-sig", errors="replace").rstrip()
 
 
 def _run(editor: str, path: Path) -> str:

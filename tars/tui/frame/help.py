@@ -34,7 +34,7 @@ class Help(Dialog[None]):
         &.-columns .dialog { width: 152; }
     }
     """
-    KEYS = "↑↓ PgDn scroll · Esc closes"
+    KEYS = "↑↓ PgDn scroll · {dialog.cancel} closes"
 
     def __init__(self, title: str, *columns: list[Content]) -> None:
         super().__init__(title, "", VerticalScroll(*(Static(lines(rows)) for rows in columns)))

@@ -58,7 +58,7 @@ class DevicesDialog(Dialog[None]):
         Binding("c", "check", id="devices.check"),
         Binding("s", "sources", id="devices.sources"),
     ]
-    KEYS = "Enter chooses · C checks · S sources · Esc closes"
+    KEYS = "Enter chooses · {devices.check} checks · {devices.sources} sources · {dialog.cancel} closes"
 
     def __init__(self, seat: Seat) -> None:
         self._tars = own_home(seat)

@@ -6,6 +6,7 @@ from datetime import datetime
 from textual.content import Content
 
 from tars.dates import spoken_date
+from tars.dates.clock import local
 from tars.memory.records import Episode, Memory, Span, Turn
 from tars.memory.space import Space
 from tars.recall.hits import SHORT_ID
@@ -94,7 +95,7 @@ def dated(time: datetime, source: str, text: str) -> Content:
 
 
 def minute(time: datetime) -> str:
-    return f"{time.astimezone():{MINUTE}}"
+    return f"{local(time):{MINUTE}}"
 
 
 def _episode(space: Space, episode: Episode, layer: int) -> Content:

@@ -59,7 +59,9 @@ class DashboardPage(Page):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "span", "Span", tooltip="Plot a month, a quarter, a year or all", id="dashboard.span"),
-        Binding("c", "examine", "Check all", tooltip="Check the ledgers, sound and model", id="dashboard.check"),
+        Binding(
+            "c", "examine", "Check all", tooltip="Check the ledgers, sound, model and clients", id="dashboard.check"
+        ),
     ]
 
     def __init__(self, seat: Seat) -> None:
@@ -108,12 +110,17 @@ class DashboardPage(Page):
         self._is_examining = True
         self.flash("Checking")
         try:
-            findings = await in_thread(health.examine, self.seat.tars)
+            findings = await in_thread(self._examine)
         finally:
             self._is_examining = False
             self.flash("")
         problems = plural(sum(each.state == "problem" for each in findings), "problem")
         self.app.push_screen(Notice(f"Health · {problems}", panels.health(findings)))
+
+    def _examine(self) -> list[health.Finding]:
+        from tars.connect.checking import check_registrations
+
+        return [*health.examine(self.seat.tars), *check_registrations()]
 
     def _count(self) -> tuple[Content, dict[str, int], dict[date, int]]:
         space = self.space

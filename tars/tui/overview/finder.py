@@ -20,7 +20,7 @@ class Finder(Dialog[Entity]):
     Finder Input, Finder Input:focus { background: $panel; padding: 0 1; margin-bottom: 1; }
     Finder .dialog OptionList { height: 10; text-wrap: nowrap; text-overflow: ellipsis; }
     """
-    KEYS = "Enter chooses · Esc cancels"
+    KEYS = "Enter chooses · {dialog.cancel} cancels"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "up", show=False), Binding("down", "down", show=False)]
 
     def __init__(self, entities: list[Entity]) -> None:

@@ -47,7 +47,7 @@ class PersonaForm(Dialog[str]):
         Binding("up", "app.focus_previous", "The field above", id="form.up"),
         Binding("down", "app.focus_next", "The field below", id="form.down"),
     ]
-    KEYS = "Tab moves · Ctrl+S saves · Esc cancels"
+    KEYS = "Tab moves · {form.save} saves · {form.cancel} cancels"
 
     def __init__(self, tars: Tars, everyone: Mapping[str, Persona | None], persona: Persona | None = None) -> None:
         """In `everyone`, None stands for a persona whose file is broken."""

@@ -61,7 +61,7 @@ class KeyField(Field):
 
 class Form(Dialog[T]):
     DEFAULT_CSS = "Form { #foot { margin: 1 0; } Button { min-width: 0; } #verdict { width: 1fr; margin-left: 2; } }"
-    KEYS = "Enter saves · Esc cancels"
+    KEYS = "Enter saves · {dialog.cancel} cancels"
     BUTTON = "Save"
     WAITING = "Saving…"
 

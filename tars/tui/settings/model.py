@@ -24,7 +24,7 @@ class Offer(NamedTuple):
 
 
 class Connect(Form[Offer]):
-    KEYS = "Enter goes on · Tab next field · Esc goes back"
+    KEYS = "Enter goes on · Tab next field · {dialog.cancel} goes back"
     BUTTON = "List its models"
     WAITING = "Asking for its models…"
 
@@ -61,7 +61,7 @@ class ChooseModel(Form[str]):
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),
     ]
-    KEYS = "Enter tests and saves · Esc goes back"
+    KEYS = "Enter tests and saves · {dialog.cancel} goes back"
     BUTTON = "Test and save"
 
     def __init__(self, title: str, tars: Tars, offer: Offer) -> None:

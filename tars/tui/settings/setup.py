@@ -23,7 +23,7 @@ SKIP = Service("Skip", "", "")
 
 class ChooseService(Pick[Service]):
     DEFAULT_CSS = "ChooseService OptionList { margin: 1 0; }"
-    KEYS = "Enter chooses · Esc leaves the set-up"
+    KEYS = "Enter chooses · {dialog.cancel} leaves the set-up"
 
     def __init__(self, model: str) -> None:
         rows = [(_row(each.title, _where(each)), each) for each in SERVICES]
@@ -32,12 +32,12 @@ class ChooseService(Pick[Service]):
 
 
 class AskName(Form[bool]):
-    KEYS = "Enter goes on, also with no name · Esc leaves the set-up"
+    KEYS = "Enter goes on, also with no name · {dialog.cancel} leaves the set-up"
     BUTTON = "Go on"
 
 
 class CheckMicrophone(DevicesDialog):
-    KEYS = "C checks · Enter chooses · S sources · Esc finishes"
+    KEYS = "{devices.check} checks · Enter chooses · {devices.sources} sources · {dialog.cancel} finishes"
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)

@@ -21,7 +21,7 @@ class ThemePicker(Pick[str]):
         OptionList { max-height: 60vh; }
     }
     """
-    KEYS = "Enter keeps · Esc goes back"
+    KEYS = "Enter keeps · {dialog.cancel} goes back"
 
     def __init__(self) -> None:
         super().__init__("Theme", [(_row(theme), name) for name, theme in THEMES.items()])
