@@ -1,6 +1,8 @@
 """Reading and writing TARS's own files, which people edit."""
 
+import codecs
 import json
+import re
 import tempfile
 import time
 import tomllib
@@ -11,17 +13,55 @@ from typing import Any, TypeVar
 import msgspec
 
 from tars.errors import ConfigError, InputError
+from tars.text import printable
 
 T = TypeVar("T")
 
 SECONDS_TO_WAIT_FOR_READERS = 1
+MAX_OWN_MEGABYTES = 1
+MAX_NESTING = 20  # of tables and lists
+MAX_VALUES = 100_000  # in a file of settings
+
+# tomllib's time and memory grow with the square of a key's parts, so a key of hundreds must not reach it.
+_DEEP_KEY = re.compile(r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*\.[ \t]*){200}""", re.M)
+_TOO_DEEP = f"it is nested more than {MAX_NESTING} deep"
 
 
-def read_text(path: Path) -> str:
+def encoding_of(content: bytes) -> str:
+    """Which of Unicode's encodings a file, or its opening, is in. "utf-8" if nothing says otherwise."""
+    return unmarked_utf16(content) or json.detect_encoding(content)
+
+
+def unmarked_utf16(content: bytes) -> str | None:
+    """`json` needs a first letter in ASCII to tell the byte order. A line's end will do: its mirror is no letter."""
+    if content.count(b"\0") > 1:  # one may be a stray
+        for encoding in ("utf-16-le", "utf-16-be"):
+            with suppress(UnicodeDecodeError):
+                text = codecs.getincrementaldecoder(encoding)().decode(content)
+                if "\n" in text and "\0" not in text and not text.startswith("\ufeff"):
+                    return encoding
+    return None
+
+
+def opening_of(path: Path) -> str:
+    """Enough of a file to recognise it by. Empty for anything else, or if it cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                opening = file.read(4096)
+            return printable(opening.decode(encoding_of(opening), errors="replace"))
+    return ""
+
+
+def read_text(path: Path, megabytes: int = MAX_OWN_MEGABYTES) -> str:
     """A file of TARS's own, such as its settings, in any Unicode encoding that an editor may have saved it in."""
+    most = megabytes * 10**6
     try:
-        content = path.read_bytes()
-        return content.decode(json.detect_encoding(content))
+        with path.open("rb") as file:  # a device has no size, and may have no end
+            content = file.read(min(path.stat().st_size or most, most) + 1)
+        if len(content) > most:
+            raise InputError(f"{path} is over {megabytes} MB, the limit for its kind: shorten it.")
+        return content.decode(encoding_of(content))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -53,11 +93,33 @@ def move_over(source: Path, target: Path) -> None:
     source.replace(target)
 
 
+def check_shape(data: T) -> T:
+    """A ValueError for settings that later steps could not walk. With aliases, a short file can hold any amount."""
+    waiting: list[tuple[Any, int]] = [(data, 0)]
+    for _ in range(MAX_VALUES):
+        value, depth = waiting.pop()
+        if depth > MAX_NESTING:
+            raise ValueError(_TOO_DEEP)
+        if isinstance(value, dict | list):
+            waiting += [(each, depth + 1) for each in (value.values() if isinstance(value, dict) else value)]
+        if not waiting:
+            return data
+    raise ValueError(f"it holds more than {MAX_VALUES:,} values")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Any failure is a ValueError that says what is wrong."""
+    if not _DEEP_KEY.search(text):
+        with suppress(RecursionError):
+            return check_shape(tomllib.loads(text))
+    raise ValueError(_TOO_DEEP)
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        return parse_toml(text)
+    except ValueError as error:
         raise ConfigError(f"{path} is not valid TOML{_key_at(text, str(error))}: {error}.") from error
 
 

@@ -1,12 +1,17 @@
 """Where things live. Nothing here creates a folder: whoever writes does."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
 
 PROJECT_FOLDER = ".tars"
+
+# All that a home holds: what a project may keep in its repository, and what must stay on this machine.
+SHAREABLE = ("config.toml", "agents", "notes-template.md")
+PERSONAL = ("spaces", "clients", "exports", "tenant", "token", "tokens.json")
 
 _PACKAGE = Path(__file__).parent
 # The wheel carries agents/, config.toml and the demo inside the package; a checkout has them beside it.
@@ -72,6 +77,15 @@ class Home:
 
     def space(self, persona: str) -> Path:
         return self.spaces / persona
+
+    def make_private(self) -> None:
+        """Close what is TARS's to other users, as after a copy from a backup. The folder itself may hold much else."""
+        for name in (*SHAREABLE, *PERSONAL):
+            with suppress(OSError):  # it is not there yet, or the disk is read-only
+                path = self.root / name
+                # A cloned project could have a link lead anywhere.
+                if (mode := path.stat().st_mode) & 0o077 and not (self.is_project and path.is_symlink()):
+                    path.chmod(mode & 0o700)
 
 
 def model_cache() -> Path:

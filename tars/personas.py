@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct, structs
 
 from tars.errors import ConfigError, InputError, NotFoundError, TarsError
-from tars.files import checked, explain, read_text, read_toml, write_text
+from tars.files import checked, explain, parse_toml, read_text, read_toml, write_text
 from tars.home import BUNDLED, Home
 
 DEFAULT_PERSONA = "tars"
@@ -158,12 +157,12 @@ def save_persona(home: Home, name: str, text: str) -> Persona:
 
 def check_settings(home: Home, name: str, text: str) -> None:
     try:
-        persona = msgspec.convert(tomllib.loads(text), Persona)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"The settings of {name} are not valid TOML: {error}.") from error
+        persona = msgspec.convert(parse_toml(text), Persona)
     except msgspec.ValidationError as error:
         problem = explain(error)
         raise InputError(f"{_RULES.get(problem.partition(':')[0], problem)}.") from error
+    except ValueError as error:
+        raise InputError(f"The settings of {name} are not valid TOML: {error}.") from error
     if persona.model and home.is_project:
         raise InputError(f"Cannot save {name}: {_NO_MODEL_HERE}")
     for other in persona.reads:

@@ -1,7 +1,6 @@
 """Taking a whole persona out, and bringing one back."""
 
 import tempfile
-import tomllib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from tars import personas
 from tars.app.importing import Imported, Skipped
 from tars.app.tars import Tars
+from tars.files import parse_toml
 from tars.home import Home
 from tars.importers.persona import Export, read_export
 from tars.memory.records import Episode, Memory, Turn
@@ -82,8 +82,8 @@ def _settings(home: Home, name: str, export: Export) -> str:
         if not (is_reset or personas.is_blank(home, name)):
             return ""
     try:
-        reads = tomllib.loads(export.settings).get("reads")
-    except tomllib.TOMLDecodeError:  # it was broken when it was exported, and the memory matters more
+        reads = parse_toml(export.settings).get("reads")
+    except ValueError:  # it was broken when it was exported, and the memory matters more
         return "" if name in names else personas.blank(name.capitalize())
     changes: dict[str, object] = {} if name == export.name else {"name": None, "title": name.capitalize()}
     if isinstance(reads, list):

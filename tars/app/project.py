@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from tars.files import read_text
-from tars.home import PROJECT_FOLDER
+from tars.home import PERSONAL, PROJECT_FOLDER
 
 # Settings and personas can be shared with the project. Memories, tokens and locks stay on this machine.
-IGNORED = ("spaces/", "token*", "*.sqlite*", "*.lock")
+IGNORED = (*(f"/{name}" for name in PERSONAL), "*.sqlite*", "*.lock", "*.bak")
 
 
 def init_project(folder: Path) -> Path:

@@ -36,6 +36,7 @@ class Tars:
         """
         refuse_newer(home.spaces)
         self.home = home
+        home.make_private()
         self.config = load_config(home)
         self.reporter = reporter or Reporter()
         self.patience = patience

@@ -71,7 +71,7 @@ def issued(home: Home) -> list[Issued]:
         return []
     try:
         return msgspec.json.decode(read_text(home.tokens), type=list[Issued])
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise ConfigError(f"{home.tokens} is damaged: delete it, and run `tars connect` for each client.") from error
 
 

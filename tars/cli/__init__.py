@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 import threading
 
@@ -9,7 +10,10 @@ from tars.app.tars import BRIEFLY, Tars
 from tars.errors import TarsError
 from tars.home import Home
 from tars.personas import DEFAULT_PERSONA
-from tars.text import printable
+from tars.report import keep_text_out_of_logs
+from tars.text import clip, one_line, printable
+
+USAGE = 2  # the exit status for a wrong command line
 
 # Threads that may be inside native code, which would abort Python's own shutdown.
 _MODEL_THREADS = ("load-model", "jobs", "errand", "screen-work")
@@ -21,14 +25,13 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):  # JSON and logs are UTF-8 whatever the locale says
         if stream and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    keep_text_out_of_logs()
     try:
         if sys.argv[1:] or "_TARS_COMPLETE" in os.environ:  # a shell asks for completions with no arguments
-            from tars.cli.commands import app
-
-            app(prog_name="tars")
+            status = _run_command()
         else:  # with nothing to parse, the first paint need not wait for the parser
             open_tui(DEFAULT_PERSONA, use_global=False)
-        status = 0
+            status = 0
     except SystemExit as ending:
         status = ending.code if isinstance(ending.code, int) else 0
     except TarsError as error:
@@ -52,6 +55,26 @@ def open_tui(persona: str, *, use_global: bool) -> None:
         run(tars, persona)
 
 
-def _fail(message: str) -> int:
+def _run_command() -> int:
+    import typer
+
+    from tars.cli.commands import app
+
+    try:
+        return app(prog_name="tars", standalone_mode=False) or 0
+    except typer.Abort:
+        return _fail("Cancelled.")
+    except typer.TyperException as error:  # a wrong command line, for which Typer would print a block of usage
+        problem, context = error.format_message(), getattr(error, "ctx", None)
+        if problem.startswith("Usage:"):  # a group of commands was named alone, and this is its help
+            return _fail(problem, USAGE)
+        problem = re.sub(
+            r"\. Did you mean (.*)\?$", r" (did you mean \1?)", one_line(problem).replace("Value error, ", "")
+        )
+        command = context.command_path if context else "tars"
+        return _fail(f"{clip(problem, 60).rstrip('.')}: see `{command} --help`.", USAGE)
+
+
+def _fail(message: str, status: int = 1) -> int:
     print(printable(message), file=sys.stderr, flush=True)
-    return 1
+    return status

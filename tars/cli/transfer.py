@@ -156,7 +156,7 @@ def export(
     if not output:
         show(text.removesuffix("\n"))
         return
-    if id is None and (output.is_file() or not output.exists()):
+    if output.is_file() or not output.exists():
         write_text(output, text)
     else:  # a device or a pipe cannot be replaced
         output.write_text(text, encoding="utf-8")

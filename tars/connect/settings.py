@@ -31,8 +31,7 @@ class Settings:
         """Returns the backup, if there was a file to back up."""
         client = self._client
         data = with_server(client, self._data, name, entry)
-        text = client.syntax.rewrite(self._text, data)
-        if not self._holds(text, data):
+        if not (text := self._holding(data)):
             raise ConfigError(
                 f"{self.path} is laid out in a way that TARS cannot add to: leave out --write, and paste."
             )
@@ -55,11 +54,14 @@ class Settings:
         except OSError as error:
             raise ConfigError(f"Cannot read {self.path}: {error.strerror}.") from error
 
-    def _holds(self, text: str, data: Data) -> bool:
+    def _holding(self, data: Data) -> str | None:
+        """The file's text with this data, if it reads back the same."""
+        syntax = self._client.syntax
         try:
-            return bool(self._client.syntax.parse(text) == data)
-        except ValueError:
-            return False
+            text = syntax.rewrite(self._text, data)
+            return text if syntax.parse(text) == data else None
+        except (ValueError, RecursionError):
+            return None
 
     def _by_name(self, servers: Any) -> dict[str, Data]:
         if self._client.is_list:

@@ -13,6 +13,7 @@ import ruamel.yaml.util
 import tomlkit
 
 from tars.connect import splicing
+from tars.files import check_shape, parse_toml
 
 Data = dict[str, Any]
 
@@ -55,7 +56,7 @@ def _parse_yaml(text: str) -> Any:
         # Its own message quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)
         raise ValueError(f"near line {mark.line + 1}" if mark else "it has a character that YAML forbids") from error
-    return {} if data is None else data
+    return {} if data is None else check_shape(data)
 
 
 def _rewrite_yaml(text: str, data: Data) -> str:
@@ -88,5 +89,5 @@ def _update(node: Any, old: Any, new: Any) -> None:
 
 JSON = Syntax("JSON", _parse_json, _rewrite_json)
 JSON5 = Syntax("JSON", _parse_json5, _rewrite_json5)  # which takes in JSON with comments
-TOML = Syntax("TOML", tomllib.loads, _rewrite_toml)
+TOML = Syntax("TOML", parse_toml, _rewrite_toml)
 YAML = Syntax("YAML", _parse_yaml, _rewrite_yaml)

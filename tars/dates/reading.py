@@ -12,6 +12,8 @@ from tars.dates.periods import Calendar, Lean, Period, Rule, one_day, whole_mont
 from tars.errors import InputError
 from tars.text import clip, one_line
 
+LONGEST_PHRASE = 200  # characters, of an argument that is a date
+
 _YEAR_LAST = r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-]((?:19|20)\d\d)(?!\d)"
 
 
@@ -40,7 +42,7 @@ def find_dates(text: str, today: date, lean: Lean = "nearest") -> list[Mention]:
 
 def parse_period(text: str, lean: Lean = "past") -> Period:
     """The days that a whole argument means, or an error that says why it cannot be told."""
-    text, today = one_line(text), now().date()
+    text, today = _phrase(text), now().date()
     with suppress(ValueError):
         return one_day(datetime.fromisoformat(text).date())
     if (match := re.fullmatch(_YEAR_LAST, text)) and len(days := _readings(match)) > 1:
@@ -55,7 +57,7 @@ def parse_period(text: str, lean: Lean = "past") -> Period:
 
 def parse_time(text: str) -> datetime:
     """A coming moment: ISO 8601, "in 20 minutes", or a day and a time of day. A bare day means nine in the morning."""
-    text, current = one_line(text), now()
+    text, current = _phrase(text), now()
     if re.search(r"\d[T ]\d", text):
         with suppress(ValueError):
             return with_zone(datetime.fromisoformat(text))
@@ -67,6 +69,12 @@ def parse_time(text: str) -> datetime:
         return with_zone(datetime.combine(parse_period(rest, "future").first, clock or time(9)))
     today = with_zone(datetime.combine(current.date(), clock))
     return today if today > current else with_zone(datetime.combine(current.date() + timedelta(1), clock))
+
+
+def _phrase(text: str) -> str:
+    if len(text := one_line(text)) > LONGEST_PHRASE:
+        raise InputError(f"Cannot read {clip(text, 15)!r} as a date: give one of {LONGEST_PHRASE} characters at most.")
+    return text
 
 
 def _time_of_day(text: str) -> tuple[time | None, str]:

@@ -57,7 +57,7 @@ _TURNS_AWAY = re.compile(
 )
 _PAUSE = re.compile(r"[,;，；]| (?=(?:and|but|so|which|where|when|if) )")
 _NO_CUE = re.compile(r"(?!)")
-_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]*\w")
+_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]{{0,100}}\w")
 _CANNOT_END = DETERMINERS - {"her", "this", "that", "these", "those", "some", "each", "another"} | CONJUNCTIONS
 _CANNOT_END |= {"t", "s", "i", "we", "it's", "we're", "like"}
 

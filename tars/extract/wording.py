@@ -44,7 +44,9 @@ def tidy(words: str) -> str:
     """Without fillers, stutters, and what joined it to the sentence around it."""
     text = _STUTTER.sub(r"\1", _HESITATION.sub("", one_line(words).replace("’", "'")))
     text = re.sub(rf"(?<=[{CJK}]) (?=[{CJK}])", "，", text)
-    return _CLOSING.sub("", _OPENING.sub("", text)) or one_line(words)
+    text = _OPENING.sub("", text)
+    closing = _CLOSING.search(text, max(len(text) - 200, 0))  # from every place, a long run of dots would take minutes
+    return text[: closing and closing.start()] or one_line(words)
 
 
 def sentence(text: str) -> str:

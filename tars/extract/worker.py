@@ -14,7 +14,7 @@ from tars.errors import RateLimitedError, TarsError
 from tars.memory.jobs import FIRST_RETRY_SECONDS, Job, JobKind
 from tars.memory.space import Space
 from tars.recall.index import Index
-from tars.report import Reporter
+from tars.report import Reporter, fault_of
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +67,7 @@ class Lane:
                 return False
             known = isinstance(error, TarsError)
             log.debug("A job failed", exc_info=not known)
-            reason = str(error) if known else f"Taking notes failed with {type(error).__name__}: {error}."
+            reason = str(error) if known else f"Taking notes failed with {fault_of(error)}."
             self._space.jobs.retry_later(job, reason)
             if isinstance(error, RateLimitedError):
                 self._space.jobs.put_off(list(self._handlers), error.seconds or FIRST_RETRY_SECONDS)

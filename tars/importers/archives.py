@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tars.errors import InputError
 from tars.importers.decoding import decode
-from tars.importers.limits import MAX_JSON_MEGABYTES, MAX_WORD_MEGABYTES, check_size
+from tars.importers.limits import MAX_JSON_MEGABYTES, MAX_TEXT_MEGABYTES, MAX_WORD_MEGABYTES, check_size
 from tars.importers.word import text_of
 
 # A large export comes in numbered parts.
@@ -23,6 +23,8 @@ def texts_in(path: Path) -> Iterator[str]:
             members = archive.infolist()
             if any(member.filename.startswith("word/document") for member in members):
                 check_size(sum(member.file_size for member in members), MAX_WORD_MEGABYTES, "unpacks to")
+                markup = [member for member in members if member.filename.endswith((".xml", ".rels"))]
+                check_size(sum(member.file_size for member in markup), MAX_TEXT_MEGABYTES, "has markup of")
                 yield text_of(path)
                 return
             parts = [member for member in members if _CONVERSATIONS.search(member.filename)]

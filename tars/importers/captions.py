@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tars.importers.cues import Cue, parse, unescaped
 from tars.importers.drafts import Draft
 from tars.importers.headings import time_of, title_of
+from tars.importers.limits import check_lines
 from tars.importers.source import Source
 from tars.importers.spoken import FINISHED
 from tars.memory.episodes import NewTurn
@@ -28,6 +29,7 @@ _SETTING = re.compile(r"(?:Kind|Language|Style):|NOTE\b|STYLE|REGION|X-TIMESTAMP
 
 
 def read(source: Source) -> list[Draft] | None:
+    check_lines(source.text)  # here, since this is the first reader of what is not JSON
     heading, cues = parse(source.text)
     is_vtt = any(line.startswith("WEBVTT") for line in heading[:5])
     if not is_vtt and (not cues or len(heading) > MAX_HEADING_LINES or any("```" in line for line in heading)):

@@ -1,24 +1,26 @@
 """An imported file's bytes as text."""
 
 import codecs
-import json
 import re
 
 from tars.errors import InputError
+from tars.files import encoding_of, unmarked_utf16
 
 _CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]|\x00{4}")
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 def is_text(opening: bytes) -> bool:
-    return opening.startswith(_BYTE_ORDER_MARKS) or len(_CONTROL_BYTES.findall(opening)) <= len(opening) // 100
+    if opening.startswith(_BYTE_ORDER_MARKS) or unmarked_utf16(opening):
+        return True
+    return len(_CONTROL_BYTES.findall(opening)) <= len(opening) // 100
 
 
 def decode(content: bytes) -> str:
     # Too slow to load for settings at start-up, but it tells the code page of a few accented names.
     import chardet
 
-    encoding: str | None = json.detect_encoding(content)  # chardet can take UTF-16 without a mark for its mirror image
+    encoding: str | None = encoding_of(content)  # chardet can take UTF-16 without a mark for its mirror image
     if encoding == "utf-8":
         era = chardet.EncodingEra.MODERN_WEB
         encoding = chardet.detect(content, encoding_era=era, max_bytes=len(content) or 1)["encoding"]

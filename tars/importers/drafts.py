@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tars.config import UserConfig
 from tars.dates import with_zone
 from tars.errors import InputError
-from tars.importers.limits import MAX_TURNS
+from tars.importers.limits import check_turns
 from tars.importers.purged import as_purged, may_be_version, without_purged
 from tars.memory.episodes import NewTurn
 from tars.memory.erasure import BLANK
@@ -45,8 +45,7 @@ NOTHING = Additions({}, [])
 
 def checked(draft: Draft) -> Draft:
     """The draft as it will be stored. Whatever would fail fails here, so that no file is half imported."""
-    if len(draft.turns) > MAX_TURNS:
-        raise InputError(f"It has {len(draft.turns):,} turns in one episode, and the limit is {MAX_TURNS:,}: split it.")
+    check_turns(len(draft.turns))
     turns = []
     for number, turn in enumerate(draft.turns, 1):
         if printable(turn.text).strip():

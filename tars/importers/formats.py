@@ -40,7 +40,7 @@ def read_file(path: Path, user: str) -> list[Draft] | None:
         opening = file.read(4096)
     if not opening:
         raise InputError("The file is empty.")
-    if persona.opens_an_export(opening):
+    if persona.is_export(path):
         raise InputError("It is a whole persona: import this file by itself.")
     if opening.startswith(b"PK\x03\x04"):
         texts = archives.texts_in(path)

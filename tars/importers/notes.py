@@ -9,6 +9,7 @@ from tars.importers.drafts import Draft
 from tars.importers.headings import time_of, title_of
 from tars.importers.source import Source
 from tars.memory.episodes import NewTurn
+from tars.memory.intake import MAX_TURN
 from tars.text import passages
 
 LONGEST_PASSAGE = 4000  # characters, for text with no sentences to cut between
@@ -46,6 +47,12 @@ def _passages(body: str) -> Iterator[str]:
             headings.append(paragraph)
             continue
         for passage in passages("\n".join([*headings, paragraph])):
-            yield from textwrap.wrap(passage, LONGEST_PASSAGE) if len(passage) > LONGEST_PASSAGE else [passage]
+            yield from _wrapped(passage) if len(passage) > LONGEST_PASSAGE else [passage]
         headings = []
     yield from passages("\n".join(headings))
+
+
+def _wrapped(passage: str) -> Iterator[str]:
+    """A piece at a time, since textwrap's time grows with the square of a word's length."""
+    for start in range(0, len(passage), MAX_TURN):
+        yield from textwrap.wrap(passage[start : start + MAX_TURN], LONGEST_PASSAGE)

@@ -1,6 +1,5 @@
 """A whole persona, as `tars export` writes it with no id."""
 
-import codecs
 import re
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +9,7 @@ from msgspec import Raw, Struct
 from msgspec.structs import astuple
 
 from tars.errors import InputError
-from tars.files import explain
+from tars.files import explain, opening_of, read_text
 from tars.importers.limits import MAX_JSON_MEGABYTES, check_size
 from tars.memory.migrations import MIGRATIONS
 from tars.memory.records import Record, Turn
@@ -21,7 +20,7 @@ FORMAT = "tars-persona"
 VERSION = 1  # of the file's layout; `schema` is that of its records
 SCHEMA = len(MIGRATIONS)
 
-_OPENING = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"format"\s*:\s*"' + FORMAT.encode() + b'"')
+_OPENING = re.compile(rf'\s*\{{\s*"format"\s*:\s*"{FORMAT}"')
 _ID = re.compile(r"[0-9a-f]{16}")
 
 
@@ -46,23 +45,13 @@ class _Document(Struct):
     voice_prints: list[VoicePrint]
 
 
-def opens_an_export(opening: bytes) -> bool:
-    return bool(_OPENING.match(opening))
-
-
 def is_export(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return opens_an_export(file.read(4096))
-    except OSError:  # the ordinary importer says why
-        return False
+    return bool(_OPENING.match(opening_of(path)))
 
 
 def read_export(path: Path) -> Export:
     check_size(path.stat().st_size, MAX_JSON_MEGABYTES)
-    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    content = read_text(path, MAX_JSON_MEGABYTES).encode()  # PowerShell saves what is redirected as UTF-16
     try:
         versions = msgspec.json.decode(content, type=_Versions)
         if versions.version > VERSION or versions.schema > SCHEMA:

@@ -12,6 +12,7 @@ from tars.errors import InputError
 from tars.files import explain
 from tars.importers.drafts import Draft
 from tars.importers.headings import title_in_name
+from tars.importers.limits import check_turns
 from tars.importers.source import Source
 from tars.memory.episodes import NewTurn
 from tars.memory.records import EpisodeKind, Role
@@ -56,6 +57,7 @@ def read(source: Source) -> list[Draft] | None:
             raise InputError(f"Line {number}: time must be ISO 8601, such as 2026-03-10T10:00:00.") from error
         if line.text.strip():
             sessions.setdefault(_text(line.session), []).append((line, time))
+            check_turns(len(sessions[_text(line.session)]))
     return [_draft(session, lines, source) for session, lines in sessions.items()]
 
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from tars.errors import InputError
+from tars.files import MAX_NESTING
 from tars.text import one_line, printable
 
 MAX_TURN = 100_000  # characters
 MAX_MEMORY = 10_000
 MAX_LABEL = 200
 MAX_METADATA = 20_000  # as JSON
-MAX_NESTING = 20
 
 MASK = "[secret]"
 

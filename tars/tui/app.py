@@ -5,14 +5,17 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, ClassVar
 
+from rich.text import Text
 from textual import on
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
+from textual.worker import WorkerFailed
 
 from tars.app.tars import Tars
 from tars.errors import InputError, TarsError
+from tars.report import trace_of
 from tars.text import printable
 from tars.tui.actions import ACTIONS, REMAPPED
 from tars.tui.background import ScreenReporter, after_paint, in_thread
@@ -63,6 +66,12 @@ class TarsApp(App[None]):
         """Toasts quote users and errors, so none of them is markup."""
         options["markup"] = False
         super().notify(printable(message), **options)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report of a crash prints every local variable, and so memories and keys."""
+        error = self._exception
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        self.panic(Text(f"{trace_of(cause)}\nTARS has a bug: please report the lines above." if cause else ""))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for action in ACTIONS.values():

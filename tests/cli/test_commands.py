@@ -118,3 +118,11 @@ def test_with_a_local_model_nothing_leaves_the_machine_and_recall_skips_litellm(
     assert (hosts, "lancedb" in modules, "litellm" in modules) == (set(), True, False)
     hosts, _ = watch("ask", "Who keeps bees?")
     assert hosts == {"127.0.0.1"}
+
+
+def test_a_wrong_command_line_gets_one_sentence(command):
+    done = command("recall", "bees", "--type", "bee", check=False)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith("Invalid value for '--type': 'bee' is not one of")
+    assert done.stderr.endswith(": see `tars recall --help`.\n")
+    assert done.stderr.count("\n") == 1

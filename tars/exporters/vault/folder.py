@@ -8,6 +8,7 @@ from tars.errors import InputError
 from tars.exporters.vault.pages import Pages
 from tars.exporters.vault.places import FOLDERS, INDEX_FILE
 from tars.files import read_text, write_text
+from tars.importers.limits import MAX_JSON_MEGABYTES
 from tars.importers.vault.comparing import news_in
 from tars.importers.vault.reading import is_page, read_pages
 from tars.memory.space import Space
@@ -52,4 +53,4 @@ def _is_inside(folder: Path, path: Path) -> bool:
 
 def _says(path: Path, text: str) -> bool:
     """Git may have changed its line endings."""
-    return read_text(path).replace("\r\n", "\n") == text
+    return read_text(path, MAX_JSON_MEGABYTES).replace("\r\n", "\n") == text

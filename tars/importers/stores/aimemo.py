@@ -13,11 +13,12 @@ from msgspec.structs import replace
 
 from tars.dates.clock import local
 from tars.errors import InputError
+from tars.files import opening_of
 from tars.importers.stores import found, reference
 from tars.importers.stores.aimemo_names import DEFAULT_TYPE, scope_of
 from tars.importers.stores.databases import Row, files_of, opened, tables_of
 from tars.importers.stores.found import Entry, Found, Store
-from tars.importers.stores.reading import guarded, modified, opening_of, text_of
+from tars.importers.stores.reading import guarded, modified, text_of
 from tars.memory.entities import Entity
 from tars.memory.episodes import NewTurn
 from tars.memory.records import Episode, derived_id

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from tars.errors import InputError
+from tars.files import opening_of
 from tars.importers.stores import ombre_state
 from tars.importers.stores.found import Entry, Found, LeftOut, Store, damaged, deleted
 from tars.importers.stores.ombre_names import EVIDENCE, OWN, SYSTEM, day_in, id_of, kind_of, labels, moment, share_of
-from tars.importers.stores.reading import files_under, front_matter, guarded, modified, opening_of, text_of
+from tars.importers.stores.reading import files_under, front_matter, guarded, modified, text_of
 from tars.memory.comments import Comment
 from tars.memory.records import Memory, Status
 

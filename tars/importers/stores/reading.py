@@ -1,6 +1,5 @@
 """Reading a store's files without changing them, and without leaving the store."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
@@ -8,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 
 from tars.dates import with_zone
 from tars.errors import InputError
 from tars.importers.decoding import decode
 from tars.importers.limits import MAX_JSON_MEGABYTES, check_size
+from tars.importers.matter import parse_matter
 from tars.importers.stores.found import Entry, LeftOut, damaged
 from tars.text import printable
 
@@ -36,15 +35,6 @@ def files_under(folder: Path) -> Iterator[Path]:
     """In order, hidden ones too. A link is given as a file, for `text_of` to judge."""
     for path in sorted(folder.iterdir()) if folder.is_dir() and not folder.is_symlink() else ():
         yield from files_under(path) if path.is_dir() and not path.is_symlink() else [path]
-
-
-def opening_of(path: Path, size: int = 4096) -> str:
-    """Enough of a file to recognise it by. Empty for anything else."""
-    if not path.is_file():
-        return ""
-    with path.open("rb") as file:
-        opening = file.read(size)
-    return opening.decode(json.detect_encoding(opening), errors="replace")
 
 
 def check_inside(path: Path, root: Path) -> None:
@@ -70,13 +60,7 @@ def front_matter(text: str) -> tuple[dict[str, Any], str]:
     """The YAML fields and the body. Every value is text, a list or a mapping: convert them with `strict=False`."""
     if not (front := _FRONT_MATTER.match(text)):
         return {}, text
-    try:
-        # An alias can stand for more than memory holds.
-        if "*" in front[1] and sum(isinstance(each, yaml.AliasEvent) for each in yaml.parse(front[1])) > 8:
-            raise InputError("Its front matter has too many aliases.")
-        fields = yaml.load(front[1], getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    except yaml.YAMLError as error:
-        raise InputError("It is damaged: its front matter is not YAML.") from error
+    fields = parse_matter(front[1])
     return (fields, text[front.end() :]) if isinstance(fields, dict) else ({}, text)
 
 

@@ -10,9 +10,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from tars.files import opening_of
 from tars.importers.stores import found
 from tars.importers.stores.found import Entry, Store
-from tars.importers.stores.reading import guarded, modified, opening_of, text_of
+from tars.importers.stores.reading import guarded, modified, text_of
 
 SYSTEM = "reference"
 

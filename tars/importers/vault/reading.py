@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-import yaml
 from msgspec.structs import asdict, replace
 
 from tars.dates import with_zone
 from tars.errors import InputError
-from tars.files import explain, read_text
+from tars.files import explain, opening_of, read_text
 from tars.importers.limits import MAX_JSON_MEGABYTES, check_size
+from tars.importers.matter import parse_matter
 from tars.importers.vault.layout import COMMENT, INDEX, SHOWN, SUBJECTS, VERSION, Subject, digest, rearmed
 from tars.memory.comments import Comment
 from tars.memory.entities import Entity, Observation
@@ -21,13 +21,12 @@ from tars.memory.graph import Relation
 from tars.memory.intake import MAX_MEMORY, MAX_TURN, accept, accept_label
 from tars.memory.memories import accept_tags, check_shares
 from tars.memory.records import INNER_KINDS, Episode, Memory, Record, Turn
+from tars.text import printable
 
 MAX_FRONT_MATTER = 20_000  # characters
 
-_OPENING = re.compile(
-    rb"(?:\xef\xbb\xbf)?---\r?\n(?:(?!---).*\n)*?tars: *[\"']?(?:index|memory|episode|entity|reminder)\b"
-)
-_FRONT_MATTER = re.compile(r"---\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+_OPENING = re.compile(r"\s*---[ \t]*\n(?:(?!---).*\n)*?tars: *[\"']?(?:index|memory|episode|entity|reminder)\b")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _SPEAKER = re.compile(r"\*\*((?:\\.|[^\\*])+)\*\*")
 _ID = re.compile(r"[0-9a-f]{16}")
 _ATTACHED: dict[str, type[Record]] = {shape.TABLE: shape for shape in (Turn, Comment, Observation, Relation)}
@@ -60,13 +59,7 @@ class _Extras(msgspec.Struct):
 
 
 def is_page(path: Path) -> bool:
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return bool(_OPENING.match(file.read(4096)))
-    except OSError:  # the ordinary importer says why
-        return False
+    return bool(_OPENING.match(opening_of(path)))
 
 
 def read_pages(paths: Iterable[Path]) -> tuple[list[Page], dict[Path, str]]:
@@ -83,14 +76,14 @@ def read_pages(paths: Iterable[Path]) -> tuple[list[Page], dict[Path, str]]:
             problems[path] = str(error)
         except msgspec.ValidationError as error:
             problems[path] = f"This page has a bad field ({explain(error)}): correct it."
-        except (msgspec.DecodeError, yaml.YAMLError, RecursionError):
-            problems[path] = "Its front matter, or one of TARS's comments in it, does not parse: correct it."
+        except (msgspec.DecodeError, RecursionError):
+            problems[path] = "One of TARS's comments in it does not parse: correct it."
     return list(pages.values()), problems
 
 
 def _read(path: Path) -> Page | None:
     check_size(path.stat().st_size, MAX_JSON_MEGABYTES)
-    front, body = _split(read_text(path).replace("\r\n", "\n"))
+    front, body = _split(printable(read_text(path, MAX_JSON_MEGABYTES)))
     if front.get("tars") == INDEX:
         if msgspec.convert(front.get("version", VERSION), int, strict=False) > VERSION:
             raise InputError("This folder was written by a newer TARS: upgrade to import all of it.")
@@ -118,8 +111,7 @@ def _read(path: Path) -> Page | None:
 def _split(text: str) -> tuple[dict[str, Any], str]:
     if not (found := _FRONT_MATTER.match(text, endpos=MAX_FRONT_MATTER)):
         raise InputError(f"Its front matter does not end within {MAX_FRONT_MATTER:,} characters: close it with `---`.")
-    # Every value as text, so that the tag `no` and the id 12e4… stay what they are.
-    values = msgspec.convert(yaml.load(found[1], yaml.CBaseLoader), dict[str, str | list[str]])
+    values = msgspec.convert(parse_matter(found[1]), dict[str, str | list[str]])
     for name in ("tags", "aliases"):
         if isinstance(value := values.get(name), str):
             values[name] = value.split(",")

@@ -1,0 +1,37 @@
+"""A file as people really save it gives what a clean one does."""
+
+import pytest
+
+from tars.app.attaching import read_attachment
+from tars.files import read_text
+from tars.importers.formats import read_file
+from tars.importers.persona import is_export, read_export
+from tars.importers.vault.reading import is_page, read_pages
+
+ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+
+
+@pytest.mark.parametrize("text", ["一凡：我们周五上线。\n小李：好的。\n", "Иван: Мы начнём в пятницу.\nОльга: Хорошо.\n"])
+def test_text_need_not_start_in_ascii(tmp_path, text):
+    path = tmp_path / "talk.txt"
+    for encoding in ENCODINGS:
+        path.write_bytes(text.encode(encoding))
+        assert read_text(path) == text
+        assert read_attachment(path).text == text.strip()
+        assert [turn.speaker for turn in read_file(path, "Me")[0].turns] in (["一凡", "小李"], ["Иван", "Ольга"])
+    path.write_bytes(b"A: hello\n\0")
+    assert read_text(path) == "A: hello\n\0"
+
+
+def test_exports_are_known_again_after_an_editor_or_a_shell_has_saved_them(no_models, cli, tmp_path):
+    cli("remember", "Zoë keeps bees")
+    cli("export", "--format", "md", "-o", tmp_path / "vault")
+    cli("export", "-o", whole := tmp_path / "whole.json")
+    (page,) = (tmp_path / "vault/memories").rglob("*.md")
+    clean, texts = (read_pages([page]), read_export(whole)), {path: path.read_text("utf-8") for path in (page, whole)}
+    for encoding, ending in zip(ENCODINGS, (" \n", "\r\n", "\r", "\n", "\n"), strict=True):
+        for path, text in texts.items():
+            path.write_bytes(text.replace("\n", ending).encode(encoding))
+        assert is_page(page)
+        assert is_export(whole)
+        assert (read_pages([page]), read_export(whole)) == clean
