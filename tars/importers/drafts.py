@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from tars.config import UserConfig
 from tars.dates import with_zone
-from tars.errors import InputError
 from tars.importers.limits import check_turns
 from tars.importers.purged import as_purged, may_be_version, without_purged
 from tars.memory.episodes import NewTurn

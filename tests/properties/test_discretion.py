@@ -68,7 +68,7 @@ async def test_a_crash_of_the_screen_shows_no_values(no_models, open_tars, capsy
         raise KeyError(text)
 
     app = TarsApp(open_tars("[server]\nenabled = false"), "tars")
-    with pytest.raises(KeyError):  # noqa: PT012 (it is raised as the app ends)
+    with pytest.raises(KeyError):
         async with app.run_test():
             app.call_later(crash)
             await app._exception_event.wait()

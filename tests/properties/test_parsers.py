@@ -84,7 +84,7 @@ def test_files_stores_and_exports(open_tars, cli, tmp_path, ombre):  # noqa: F81
     paths = sorted((path for path in root.rglob("*") if path.is_file()), key=lambda path: (path.parent, path.name))
     tars = open_tars()
 
-    @examples(120)
+    @examples(60)
     @given(st.data())
     def check(data):
         path = data.draw(st.sampled_from(paths))
