@@ -1,17 +1,18 @@
 """One sync of one persona: read the files that are new, write what no file holds, remove the files that may go."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from msgspec import Struct
 
 from tars.encryption import Key
 from tars.errors import LockedError
+from tars.memory.erasure import Tombstone
 from tars.memory.space import Space
 from tars.report import Reporter
 from tars.sync.journal import File, Journal
 from tars.sync.merging import Merging
-from tars.sync.parcels import MOST_BYTES, MOST_ENTRIES, Entry, Label, checksum, label_of, name_for, pack, unpack
+from tars.sync.parcels import MOST_BYTES, MOST_ENTRIES, Entry, Label, Parcel, checksum, label_of, name_for, pack, unpack
 from tars.sync.target import Target
 from tars.text import plural
 
@@ -45,14 +46,12 @@ class Exchange:
         self._labels = {name: label for name in sorted(self._sizes) if (label := label_of(name))}
         self._check_lock()
         self.journal.drop([name for name in self.journal.files() if name not in self._labels])
+        if not space.key or any(label.is_sealed for label in self._labels.values()):
+            self.journal.note_sealed(bool(space.key))
 
     def pull(self, take_settings: Callable[[dict[str, Any]], None]) -> None:
         """All of it or none. `take_settings` is called if the persona's settings have changed."""
-        merged_before, parcels = self._merged(), []
-        for name, label in self._labels.items():
-            if name not in merged_before and (entries := self._read(name, label)) is not None:
-                parcels.append((name, label.purges, entries))
-        if parcels:
+        if parcels := self._new_parcels():
             with self._space.transaction():
                 before = self.journal.settings()
                 merged = Merging(self._space, self.journal).run(parcels)
@@ -78,6 +77,7 @@ class Exchange:
             self._target.write(space.name, name, content)
             journal.note_sent(name, len(content), entries)
             self.synced.pushed += len(entries)
+        journal.note_sealed(bool(space.key))
         if unsafe:
             self._target.remove_unfinished(space.name)
         for name in self._with_copies(spent):
@@ -91,6 +91,40 @@ class Exchange:
                 f"{name} is locked in {self._target.address} and not here: run `tars persona lock {name}` with the "
                 "same passphrase, or sync it with another target."
             )
+
+    def _new_parcels(self) -> list[Parcel]:
+        """Anyone can write a plain file, so a locked persona takes them only in its first sync, which replaces them."""
+        new = sorted(self._labels.keys() - self._merged().keys())
+        plain = [name for name in new if self._space.key and not self._labels[name].is_sealed]
+        parcels = self._parcels(name for name in new if name not in plain)
+        if plain and self.journal.is_sealed():
+            self._reporter.warn(
+                f"{self._space.name} is locked, so it takes nothing from {plural(len(plain), 'unencrypted file')} in "
+                f"{self._target.address}: run `tars sync` on your other machines, and remove any that are left."
+            )
+        elif plain:
+            parcels += self._without_purges(self._parcels(plain))
+        return parcels
+
+    def _parcels(self, names: Iterable[str]) -> list[Parcel]:
+        read = ((name, self._read(name, self._labels[name])) for name in names)
+        return [Parcel(name, self._labels[name].purges, entries) for name, entries in read if entries is not None]
+
+    def _without_purges(self, parcels: list[Parcel]) -> list[Parcel]:
+        """Those of what is still here. Their machine sends them again, encrypted, once it is locked too."""
+        space, records = self._space, [entry.record for parcel in parcels for entry in parcel.entries]
+        new = [each for each in records if isinstance(each, Tombstone) and not space.tombstones.has(each.id)]
+        if not (held := {each.id for each in space.purging.records(each.record for each in new)}):
+            return parcels
+        self._reporter.warn(
+            f"{space.name} is locked, so a purge in an unencrypted file was not applied: run `tars sync` on the "
+            "machine that made it, then here."
+        )
+        left_out = held | {each.id for each in new if each.record in held}
+        return [
+            parcel._replace(entries=[each for each in parcel.entries if each.record.id not in left_out])
+            for parcel in parcels
+        ]
 
     def _read(self, name: str, label: Label) -> list[Entry] | None:
         content = self._target.read(self._space.name, name) if self._sizes[name] <= MOST_BYTES else b""

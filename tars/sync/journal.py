@@ -40,6 +40,14 @@ class Journal:
             if changed:
                 ledger.rows("INSERT OR REPLACE INTO meta VALUES ('stamped', ?)", ledger.head())
 
+    def is_sealed(self) -> bool:
+        """Whether it has synced encrypted since it was locked. Nothing that is done to a target takes that back."""
+        return bool(self._ledger.value("SELECT 1 FROM meta WHERE key = 'sealed' AND value = 'yes'"))
+
+    def note_sealed(self, is_sealed: bool) -> None:
+        if is_sealed != self.is_sealed():
+            self._ledger.rows("INSERT OR REPLACE INTO meta VALUES ('sealed', ?)", "yes" if is_sealed else "no")
+
     def settings(self) -> dict[str, Any] | None:
         settings = self._ledger.get(Settings, Settings.ID)
         return settings.values if settings else None

@@ -14,7 +14,7 @@ from tars.memory.records import Episode, Memory, Record, Revision, Turn, derived
 from tars.memory.space import Space
 from tars.sync.journal import Journal
 from tars.sync.mending import Change, Mending
-from tars.sync.parcels import Entry
+from tars.sync.parcels import Entry, Parcel
 from tars.sync.versions import SHAPES, Digests, Known, Settings, Version
 
 SOURCE = "sync"
@@ -44,8 +44,7 @@ class Merging:
         self._conflicts: list[tuple[Record, Version]] = []  # each loser
         self._waiting: set[str] = set()
 
-    def run(self, parcels: Sequence[tuple[str, str, list[Entry]]]) -> Merged:
-        """Each parcel is a file's name, the digest of its writer's purges, and its entries."""
+    def run(self, parcels: Sequence[Parcel]) -> Merged:
         space = self._space
         entries = [entry for _, _, held in parcels for entry in held]
         self._ledger.witness(max((entry.version.clock for entry in entries), default=0))

@@ -37,6 +37,14 @@ class Entry(NamedTuple):
     sources: Sequence[str]  # what it was derived from
 
 
+class Parcel(NamedTuple):
+    """A file that has been read."""
+
+    name: str
+    purges: str  # as in its label
+    entries: list[Entry]
+
+
 class Label(NamedTuple):
     """What a file's name says."""
 

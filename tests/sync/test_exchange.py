@@ -132,3 +132,30 @@ def test_the_timer_syncs_what_is_open_and_a_project_keeps_out(machine, open_tars
 
     with Tars(Home(tmp_path / ".tars", is_project=True)) as project, pytest.raises(ConfigError, match="project"):
         sync_persona(project, "tars")
+
+
+def test_a_locked_persona_takes_no_purge_from_a_plain_file_and_soon_nothing_at_all(machine, target, tmp_path):
+    a, b = machine("a"), machine("b")
+    bees = a.space.memories.remember("Ines keeps bees")
+    a.sync()
+    b.sync()
+    b.companion.purge(bees.id)
+    b.space.memories.remember("The gift is a zebra58")
+    b.sync()
+    lock_persona(a.tars, "tars", "open sesame")
+    a.sync()
+    assert a.texts() == ["Ines keeps bees", "The gift is a zebra58"]
+    assert not traces(target, "zebra58")
+
+    # A machine that has not seen the lock, in a target whose encrypted files have gone.
+    shutil.move(target, tmp_path / "away")
+    b.space.memories.remember("The boat is blue")
+    b.sync()
+    for _ in range(2):
+        assert a.sync(push=False).waiting == 1
+    assert a.texts() == ["Ines keeps bees", "The gift is a zebra58"]
+
+    lock_persona(b.tars, "tars", "open sesame")
+    b.sync()
+    assert not a.sync().waiting
+    assert a.texts() == ["The boat is blue", "The gift is a zebra58"]
