@@ -65,6 +65,10 @@ def is_lasting(reading: Reading, stretch: Stretch) -> bool:
     return is_plain and statement.attribute not in _PASSING and statement.subject != "work"
 
 
+def begins_a_state(words: str, attribute: str) -> bool:
+    return attribute in _BEGUN_BY and bool(re.search(_BEGUN_BY[attribute], words, re.I))
+
+
 def personal_memory(episode: Episode, turn: Turn, reading: Reading, stretch: Stretch) -> Memory:
     kind, said = cast(Kind, stretch.kind), turn.time.date()
     statement = Statement(reading, stretch.start, stretch.end)
@@ -80,12 +84,7 @@ def personal_memory(episode: Episode, turn: Turn, reading: Reading, stretch: Str
         happened = event_date(words, said) or event_date(around, said)
     elif kind == "fact" and attribute not in _RECURRING and tense == "past":
         happened = event_date(words, said)
-    if (
-        kind == "event"
-        and attribute in _BEGUN_BY
-        and re.search(_BEGUN_BY[attribute], words, re.I)
-        and tense != "future"
-    ):
+    if kind == "event" and begins_a_state(words, attribute) and tense != "future":
         kind = "fact"
     lean = "future" if kind in ("action", "decision") else tense
     words = with_absolute_dates(words, said, lean, weekdays=kind == "action" or happened is not None)

@@ -72,7 +72,7 @@ def with_relations(memory: Memory, turn_text: str) -> Proposal:
     if (kin := _kin(words)) and memory.speaker not in NOBODY:
         relations.append(Triple(memory.speaker, *kin))
     person = person_in(words) if memory.subject not in ("self", "work") or kin else ""
-    who = person or (memory.speaker if memory.subject == "self" else "")
+    who = person or (memory.speaker if memory.subject == "self" and not _may_be_another(words, memory.speaker) else "")
     predicate = _PREDICATES.get(memory.attribute)
     is_plain = (
         memory.kind in ("fact", "preference") and not is_negative(words) and 0 < len(memory.value.split()) <= MOST_WORDS
@@ -87,6 +87,11 @@ def with_relations(memory: Memory, turn_text: str) -> Proposal:
     return Proposal(
         memory, relations, list(dict.fromkeys(filter(None, [person, *names, *(each.object for each in relations)])))
     )
+
+
+def _may_be_another(words: str, speaker: str) -> bool:
+    """As in "Ines keeps the bees". Before "is", the name is as often a place's: "Ghent is home now"."""
+    return person_in(words) not in ("", speaker) and not re.match(rf"{_NAME}(?:'s| is| was)\b", words)
 
 
 def _kin(words: str) -> tuple[str, str] | None:

@@ -3,9 +3,12 @@
 import re
 from typing import Literal
 
+from tars.dates import find_dates, now
 from tars.extract.heads import predict
+from tars.extract.personal import begins_a_state
 from tars.extract.relations import person_in
 from tars.extract.statements import Statement, pair_example
+from tars.extract.timing import lean_of
 from tars.recall.terms import content_terms, terms
 
 Verdict = Literal["add", "repeat", "change", "doubt"]
@@ -32,6 +35,8 @@ def verdict(older: Statement, newer: Statement) -> tuple[Verdict, float]:
     related, odds = predict("related", example)["related"], predict("pair", example)
     if odds["repeat"] >= REPEAT and related >= RELATED and _adds_nothing(older, newer):
         return "repeat", odds["repeat"]
+    if _tells_an_occasion(older) and _tells_an_occasion(newer) and not newer.signals_change:
+        return "add", 0
     if _has_one_value(older, newer, is_named=all(named)) and not newer.signals_addition:
         is_sure = related >= RELATED / 2 and (newer.signals_change or odds["change"] >= CHANGE_OF_ONE_VALUE)
     elif _shows_change(older, newer) or older.is_negative != newer.is_negative:
@@ -42,6 +47,13 @@ def verdict(older: Statement, newer: Statement) -> tuple[Verdict, float]:
         is_sure = is_plausible and related >= RELATED and odds["change"] >= UNSIGNALLED_CHANGE
     chance = related * odds["change"]
     return "change" if is_sure else "doubt" if chance >= DOUBT else "add", chance
+
+
+def _tells_an_occasion(statement: Statement) -> bool:
+    """Something that was done on a named day, which stays true whatever is done on another."""
+    words = statement.words
+    has_day = any(each.period.first == each.period.last for each in find_dates(words, now().date(), "past"))
+    return has_day and lean_of(words) == "past" and not begins_a_state(words, statement.attribute)
 
 
 def _shows_change(older: Statement, newer: Statement) -> bool:

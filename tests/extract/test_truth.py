@@ -124,3 +124,12 @@ def test_a_move_told_as_an_event_is_the_home_until_the_next(companion):
     assert [each.object for each in companion.space.graph.around(["User"])] == ["Ghent"]
     tell(companion, "I moved to Riga last week.", when="2026-09-01T09:00")
     assert ("Riga" in current(companion), "Ghent" in current(companion)) == (True, False)
+
+
+def test_what_happened_on_one_day_is_not_replaced_and_another_s_doing_is_not_the_user_s(companion):
+    said = ["今天学会了做红烧肉", "今天学会了做番茄炒蛋", "昨天看了沙丘", "昨天看了奥本海默", "Ines keeps the bees"]
+    for text in said:
+        companion.space.memories.remember(text)
+    companion.settle()
+    assert sorted(each.text for each in companion.space.memories.recent()) == sorted(said)
+    assert not companion.space.graph.history(["bees"])
