@@ -103,14 +103,15 @@ class Graph:
             self._links.add(id, filter(None, [memory, *filter(self.record, (subject, object))]))
             return self._ledger.put(relation)
 
+    def ongoing(self, subject: str, predicate: str, object: str) -> list[Relation]:
+        same = self._between(self._stored_as(subject), _accept_predicate(predicate), self._stored_as(object))
+        return [each for each in same if each.status == "active" and not _has_ended(each)]
+
     def end(self, subject: str, predicate: str, object: str, on: Date | None = None) -> Relation:
         """From that day, by default today, the relation no longer holds. It stays as history."""
         day = on or now().date()
         with self._ledger.transaction():
-            ends = [entity.name if (entity := self.entities.get(end)) else end for end in (subject, object)]
-            same = self._between(ends[0], _accept_predicate(predicate), ends[1])
-            ongoing = [each for each in same if each.status == "active" and not _has_ended(each)]
-            if not ongoing:
+            if not (ongoing := self.ongoing(subject, predicate, object)):
                 said = clip(f"{subject} {predicate} {object}", 30)
                 raise NotFoundError(f"There is no current relation {said!r} to end: `graph` shows those there are.")
             ended = [self._ledger.put(_checked(replace(each, valid_to=day))) for each in ongoing]
@@ -174,24 +175,26 @@ class Graph:
 
     def history(self, names: Iterable[str]) -> list[Relation]:
         """The same, whenever they held."""
-        ends = as_list(entity.name if (entity := self.entities.get(name)) else name for name in names)
+        ends = as_list(map(self._stored_as, names))
         sql = f"SELECT * FROM {_LIVE} WHERE subject IN {LIST} OR object IN {LIST} ORDER BY weight DESC, time, id"
         return self._shown(self._ledger.query(Relation, sql, ends, ends))
 
     def stated(self, subject: str = "", predicate: str = "", object: str = "") -> list[Relation]:
         """Those added by hand, whenever they held, oldest first. An empty part matches any."""
-        ends = [entity.name if end and (entity := self.entities.get(end)) else end for end in (subject, object)]
+        ends = [end and self._stored_as(end) for end in (subject, object)]
         parts = {"subject": ends[0], "predicate": predicate and _accept_predicate(predicate), "object": ends[1]}
         given = {name: part for name, part in parts.items() if part}
         clauses = "".join(f" AND {name} = ?" for name in given)
         clauses = f"WHERE memory IS NULL AND status = 'active'{clauses} ORDER BY rowid"
         return self._shown(self._ledger.select(Relation, clauses, *given.values()))
 
-    def walk(self, start: str, hops: int = 2, as_of: Date | None = None) -> list[list[Relation]]:
-        """The relations first met at each hop, following them in both directions."""
+    def walk(
+        self, start: str, hops: int = 2, as_of: Date | None = None, also: Iterable[str] = ()
+    ) -> list[list[Relation]]:
+        """The relations first met at each hop, following them in both directions. `also` are more names to start at."""
         if not 1 <= hops <= MAX_HOPS:
             raise InputError(f"A walk takes from 1 to {MAX_HOPS} hops, not {hops}.")
-        frontier = {start if self.record(start) else self.entity(start).name}
+        frontier = {start if self.record(start) else self.entity(start).name, *also}
         walked: set[str] = set()
         steps: list[list[Relation]] = []
         while len(steps) < hops:
@@ -211,6 +214,9 @@ class Graph:
 
     def _end(self, end: str, type: str) -> str:
         return end if self.record(end) else self.entities.ensure(end, type).name
+
+    def _stored_as(self, end: str) -> str:
+        return entity.name if (entity := self.entities.get(end)) else end
 
     def _between(self, subject: str, predicate: str, object: str) -> list[Relation]:
         clauses = "WHERE subject = ? AND predicate = ? AND object = ? ORDER BY rowid"

@@ -32,7 +32,9 @@ def sift(ledger: Ledger, sieve: Sieve, limit: int, among: Sequence[str] | None =
     found: list[Memory | Episode | Turn] = []
     shared: Conditions = {f"id IN {LIST}": None if among is None else as_list(among)}
     if sieve.type in (None, "memory"):
-        found += _select(ledger, Memory, "text || ' ' || tags", sieve, shared | _of_memories(sieve), limit)
+        found += _select(
+            ledger, Memory, "text || ' ' || title || ' ' || tags", sieve, shared | _of_memories(sieve), limit
+        )
     if not (sieve.tag or sieve.entity or sieve.status not in (None, "active", "forgotten")):
         if sieve.type in (None, "episode"):
             found += _select(ledger, Episode, "title || ' ' || abstract", sieve, shared | _of_episodes(sieve), limit)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from itertools import product
 
 from tars.config import Config
 from tars.dates import parse_period
@@ -209,10 +210,18 @@ class Toolbox:
             subject, object = self._end(call.subject), self._end(call.object)
             if since or not end:
                 relation = graph.relate(subject, call.predicate, object, valid_from=since, weight=call.weight)
-            return graph.end(subject, call.predicate, object, _last_day(end)) if end else relation
+            if not end:
+                return relation
+            pairs = product(self._ends(call.subject), self._ends(call.object))
+            held = [(one, other) for one, other in pairs if graph.ongoing(one, call.predicate, other)]
+            ended = [
+                graph.end(one, call.predicate, other, _last_day(end)) for one, other in held or [(subject, object)]
+            ]
+            return ended[0]
 
     def graph(self, call: specs.Graph) -> list[list[Relation]]:
-        return self.space.graph.walk(self._end(call.start), call.hops, _last_day(call.as_of))
+        start, *also = self._ends(call.start)
+        return self.space.graph.walk(start, call.hops, _last_day(call.as_of), also)
 
     def remind(self, call: specs.Remind) -> Reminder | list[Reminder]:
         return revising.remind(self.space, call, self.source)
@@ -238,6 +247,12 @@ class Toolbox:
 
     def _end(self, text: str) -> str:
         return finding.end_of_relation(self.space, self.named(text))
+
+    def _ends(self, text: str) -> list[str]:
+        """The user may be stored under several names: by a dialect, an import, or before theirs was set."""
+        user = self.config.user
+        stored = self.space.graph.names() if user.is_called(text.strip()) else {}
+        return sorted({name for alias, name in stored.items() if user.is_called(alias)}) or [self._end(text)]
 
 
 def _last_day(text: str | None) -> date | None:
