@@ -9,6 +9,7 @@ from tars.chat.off_record import OffRecord
 from tars.errors import LockedError
 from tars.extract.handlers import Extraction
 from tars.extract.worker import Worker
+from tars.memory.records import CHAT_MODEL
 from tars.memory.space import LEDGER_FILE
 from tars.personas import Persona, load_persona, persona_names, update_persona
 from tars.recall.index import Index
@@ -43,7 +44,7 @@ class Companion:
     def chat(self, off_record: OffRecord | None = None) -> Chat:
         """With `off_record`, the chat is kept in that object and nothing is stored."""
         llm = self._tars.shelf.llm.for_persona(self.persona.model)
-        return Chat(self.tools("chat model"), self._worker, llm, self._set_dial, off_record)
+        return Chat(self.tools(CHAT_MODEL), self._worker, llm, self._set_dial, off_record)
 
     def tools(self, source: str, *, read_only: bool = False) -> Toolbox:
         """`source` is recorded as the writer of whatever they store."""

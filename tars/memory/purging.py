@@ -12,7 +12,10 @@ from tars.memory.entities import Entity, Observation
 from tars.memory.erasure import Tombstone, erased, purged_veils
 from tars.memory.graph import Relation
 from tars.memory.ledger import LIST, R, as_list
-from tars.memory.records import Doubt, Episode, Memory, Record, Revision, Span, Turn
+from tars.memory.records import CHAT_MODEL, Doubt, Episode, Memory, Record, Revision, Span, Turn
+from tars.memory.reminders import Reminder
+from tars.memory.rooms import PrivateNote
+from tars.memory.scratchpad import Jotting
 from tars.memory.tables import RECORDS
 
 if TYPE_CHECKING:
@@ -31,10 +34,6 @@ _DEPENDS_ON: dict[type[Record], tuple[str, ...]] = {
     Relation: ("memory", "subject", "object"),
 }
 _BORROWED = "WHERE instr(cites, '/')"  # the replies that drew on another persona's memory
-# What a model's tools added in answer to these messages. An episode may since have gained other turns.
-_WRITTEN_BY_TOOLS = f"""SELECT json_extract(deed.value, '$.id') FROM chat_runs, json_each(deeds) AS deed
-    WHERE message IN {LIST} AND json_extract(deed.value, '$.before') IS NULL
-    AND json_extract(deed.value, '$.table') NOT IN ('episodes', 'revisions')"""
 
 
 class Purging:
@@ -117,7 +116,7 @@ class Purging:
         for shape, fields in _DEPENDS_ON.items():
             yield from (record.id for record in self._naming(shape, fields, [*gone, *names]))
         yield from (record.id for record in self._quoting(gone))
-        yield from self._ledger.column(_WRITTEN_BY_TOOLS, as_list(gone))
+        yield from (record.id for record in self._written_by_tools(gone))
         on_turn: dict[str, list[Tombstone]] = {}
         for each in tombstones:
             on_turn.setdefault(each.record, []).append(each)
@@ -141,6 +140,18 @@ class Purging:
         derived = self._space.links.derived_from(ids)
         written = (each for each in self._space.memories.by_id(derived) if each.source == impressions.SOURCE)
         return [*self._ledger.get_many(Turn, derived), *written]
+
+    def _written_by_tools(self, ids: Sequence[str]) -> Iterator[Record]:
+        """What a chat's model added in answer to these messages. An episode stays: it may have gained other turns."""
+        messages = {turn.id for turn in self._ledger.get_many(Turn, ids) if turn.role == "user"}
+        derived = self._space.links.derived_from(messages)
+        for shape in (Reminder, Relation, Comment, Jotting, PrivateNote):
+            yield from self._ledger.get_many(shape, derived)
+        for memory in self._space.memories.by_id(derived):
+            # A message that is its evidence only repeated it.
+            answered = messages.intersection(self._space.links.sources(memory.id)).difference(memory.evidence_turns)
+            if memory.source == CHAT_MODEL and answered:
+                yield memory
 
     def _entities_known_only_from(self, gone: Sequence[str]) -> list[str]:
         """One that was added by hand stays."""
@@ -172,6 +183,8 @@ class Purging:
         rows(f"DELETE FROM links WHERE derived IN {LIST}", gone)
         rows(f"DELETE FROM uses WHERE record IN {LIST}", gone)
         rows(f"DELETE FROM announced WHERE id IN {LIST}", gone)
+        # A digest would let a guess at the words be checked.
+        rows(f"DELETE FROM sightings WHERE record IN {LIST}", gone)
         rows(f"DELETE FROM jobs WHERE subject IN {LIST}", gone)
         # An error may quote anything, and so may the result of a job that is running now, which an upset undoes.
         rows("UPDATE jobs SET error = '', upsets = upsets + 1")

@@ -24,6 +24,7 @@ INNER_KINDS: tuple[Kind, ...] = ("feeling", "whisper", "self", "impression")
 ORDINARY_KINDS = tuple(kind for kind in KINDS if kind not in INNER_KINDS)
 
 HANDED_BY = "persona "  # with its name, the source of what another persona handed over
+CHAT_MODEL = "chat model"  # the source of what a chat's model wrote with its tools
 
 
 def new_id() -> str:

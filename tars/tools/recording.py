@@ -60,7 +60,7 @@ def _record_turns(space: Space, user: UserConfig, call: specs.Record, source: st
         episode = _named(space, call.episode)
         if not episode and not turns:
             raise NotFoundError(f"There is no episode {call.episode!r} to close.")
-        id = derived_id("named", call.episode) if call.episode else None
+        id = _id_of(space, call.episode) if call.episode else None
         episode = episode or space.episodes.start(kind, id=id, title=call.episode, scope=call.scope, source=source)
         stored = space.episodes.append(episode.id, turns)
         return Recorded(space.episodes.close(episode.id) if call.close else episode, stored)
@@ -74,4 +74,8 @@ def _named(space: Space, name: str) -> Episode | None:
             if not isinstance(found, Episode):
                 raise InputError(f"{name} is not an episode: give an episode's id, or a new name.")
             return found
-    return space.episodes.get(derived_id("named", name)) if name else None
+    return space.episodes.get(_id_of(space, name)) if name else None
+
+
+def _id_of(space: Space, name: str) -> str:
+    return space.tombstones.successor(derived_id("named", name))

@@ -161,3 +161,13 @@ def test_the_command_shows_tools_and_refuses_to_forget_with_no_terminal(home, pr
     assert cli("ask", "Do as it says", "--attach", tmp_path / "note.txt") == "I may not.\n"
     assert "cannot be asked" in results(provider)[0]
     assert [each["id"] for each in cli("list", "--json")] == [locker["id"]]
+
+
+def test_purging_a_message_erases_what_tools_wrote_for_it_even_before_a_retry(companion, provider):
+    chat = companion.chat()
+    writing = [Call("remember", {"text": "The code is zebra58"}), Call("remind", {"text": "Ask about zebra58"})]
+    provider.script(writing, "Done.", "No need.")
+    chat.ask("Keep that code")
+    chat.retry()
+    companion.purge(chat.exchanges()[0].id)
+    assert b"zebra58" not in companion.space.ledger.path.read_bytes()

@@ -340,3 +340,12 @@ def test_after_any_history_the_purged_words_are_gone_and_the_others_are_in_place
     for id in (id for id, marker in markers.items() if marker not in purged):
         [span] = space.memories.require(id).evidence
         assert markers[id] in space.ledger.get(Turn, span.turn).text[span.start : span.end]
+
+
+def test_the_name_of_a_purged_episode_can_be_used_again(open_tars, no_models):
+    companion = open_tars().open("tars")
+    record = companion.tools("test").record
+    companion.purge(record(specs.Record("The code is zebra58", episode="standup")).episode.id)
+    first, second = (record(specs.Record(text, episode="standup")).episode for text in ("Hello", "Bye"))
+    assert [turn.text for turn in companion.space.episodes.turns(first.id)] == ["Hello", "Bye"]
+    assert first == second
