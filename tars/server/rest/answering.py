@@ -14,7 +14,7 @@ from tars import hurry
 from tars.app.tars import Tars
 from tars.errors import InputError, InUseError, LockedError, NotFoundError, TarsError
 from tars.server.access import grant_in, refusal
-from tars.server.rest.operations import Operation
+from tars.server.rest.base import Operation
 from tars.server.rest.tenants import Caller, ForbiddenError
 
 T = TypeVar("T")

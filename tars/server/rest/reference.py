@@ -10,7 +10,8 @@ from starlette.responses import HTMLResponse, JSONResponse
 
 from tars import __version__
 from tars.server.rest.answering import TENANT_HEADER, Envelope
-from tars.server.rest.operations import BASE, BY_PATH, Operation
+from tars.server.rest.base import Operation
+from tars.server.rest.operations import BASE, BY_PATH
 
 TITLE = "TARS's REST API"
 ABOUT = (
