@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from msgspec.structs import asdict
 
 from tars.dialects.base import Answer, Context, Tool
-from tars.dialects.cortex.shapes import USUAL_MIN_SCORE, Command, Hit, Layer, Layers, Limit, Scope, Uri
-from tars.dialects.cortex.tools import Role
+from tars.dialects.cortex import tools
+from tars.dialects.cortex.shapes import Command, Hit, Layer, Uri
 from tars.errors import TarsError
 from tars.text import plural
 
@@ -23,47 +23,26 @@ def _told(hits: Sequence[Hit]) -> str:
     return "\n".join([f"Found {plural(len(hits), 'result')}.", *lines])
 
 
-class CortexSearch(Tool):
-    """Search messages, memories and documents by meaning and by keyword."""
-
-    EFFECT = "reads"
-    query: str
-    scope: Scope = ""
-    limit: Limit = 10
-    min_score: float = USUAL_MIN_SCORE
-    return_layers: Layers = ("L0",)
+class CortexSearch(tools.Search):
+    __doc__ = tools.Search.__doc__
 
     def run(self, context: Context) -> Answer:
-        from tars.dialects.cortex.searching import search
-
-        hits = search(context, self.query, self.scope, self.limit, self.min_score, self.return_layers)
+        hits = self.hits(context)
         return _reply(_told(hits), results=hits, total=len(hits))
 
 
-class CortexRecall(Tool):
-    """Search, and return the whole text of each hit."""
-
-    EFFECT = "reads"
-    query: str
-    scope: Scope = ""
-    limit: Limit = 10
+class CortexRecall(tools.Recall):
+    __doc__ = tools.Recall.__doc__
 
     def run(self, context: Context) -> Answer:
         return CortexSearch(self.query, self.scope, self.limit, return_layers=("L0", "L2")).run(context)
 
 
-class CortexExplore(Tool):
-    """Search, and also show the directories that hold the matches."""
-
-    EFFECT = "reads"
-    query: str
-    start_uri: Scope = ""
-    return_layers: Layers = ("L0",)
+class CortexExplore(tools.Explore):
+    __doc__ = tools.Explore.__doc__
 
     def run(self, context: Context) -> Answer:
-        from tars.dialects.cortex.searching import explore
-
-        explored = explore(context, self.query, self.start_uri, self.return_layers)
+        explored = self.explored(context)
         return _reply(
             _told(explored.matches), **{key: each for key, each in asdict(explored).items() if key != "query"}
         )
@@ -74,7 +53,7 @@ class CortexAddMemory(Tool):
 
     EFFECT = "adds"
     content: str
-    role: Role = "user"
+    role: tools.Role = "user"
     session_id: str = "default"
     metadata: dict[str, Any] | None = None
 
@@ -102,13 +81,8 @@ class CortexCommitSession(Tool):
         return _reply(message, success=True, session=shown)
 
 
-class CortexLs(Tool):
-    """List a directory under cortex://session, user, agent or resources."""
-
-    EFFECT = "reads"
-    uri: Uri = "cortex://session"
-    recursive: bool = False
-    include_abstracts: bool = False
+class CortexLs(tools.Ls):
+    __doc__ = tools.Ls.__doc__
 
     def run(self, context: Context) -> Answer:
         from tars.dialects.cortex.tree import Tree

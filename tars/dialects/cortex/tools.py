@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import asdict
 
 from tars.dialects.base import Answer, Context, Tool
-from tars.dialects.cortex.shapes import USUAL_MIN_SCORE, Hit, Layer, Layers, Limit, Scope, Uri
+from tars.dialects.cortex.shapes import USUAL_MIN_SCORE, Explored, Hit, Layer, Layers, Limit, Scope, Uri
 
 Role = Annotated[str, Meta(description="user, assistant or system")]
 TEXT_KEYS: dict[Layer, str] = {"L0": "abstract_text", "L1": "overview_text", "L2": "content"}
@@ -58,10 +58,13 @@ class Search(Tool):
     min_score: float = USUAL_MIN_SCORE
     return_layers: Layers = ("L0",)
 
-    def run(self, context: Context) -> Answer:
+    def hits(self, context: Context) -> list[Hit]:
         from tars.dialects.cortex.searching import search
 
-        hits = search(context, self.query, self.scope, self.limit, self.min_score, self.return_layers)
+        return search(context, self.query, self.scope, self.limit, self.min_score, self.return_layers)
+
+    def run(self, context: Context) -> Answer:
+        hits = self.hits(context)
         return success(query=self.query, results=[*map(_hit, hits)], total=len(hits))
 
 
@@ -103,10 +106,13 @@ class Explore(Tool):
     start_uri: Scope = ""
     return_layers: Layers = ("L0",)
 
-    def run(self, context: Context) -> Answer:
+    def explored(self, context: Context) -> Explored:
         from tars.dialects.cortex.searching import explore
 
-        explored = explore(context, self.query, self.start_uri, self.return_layers)
+        return explore(context, self.query, self.start_uri, self.return_layers)
+
+    def run(self, context: Context) -> Answer:
+        explored = self.explored(context)
         return success(**asdict(explored) | {"matches": [*map(_hit, explored.matches)]})
 
 
