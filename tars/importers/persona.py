@@ -1,16 +1,15 @@
 """A whole persona, as `tars export` writes it with no id."""
 
 import re
-from datetime import datetime
 from pathlib import Path
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import astuple
 
 from tars.errors import InputError
 from tars.files import explain, opening_of, read_text
 from tars.importers.limits import MAX_JSON_MEGABYTES, check_size
+from tars.memory.foreign import check_foreign
 from tars.memory.migrations import MIGRATIONS
 from tars.memory.records import Record, Turn
 from tars.memory.snapshot import Progress, Snapshot, Use, VoicePrint
@@ -21,7 +20,6 @@ VERSION = 1  # of the file's layout; `schema` is that of its records
 SCHEMA = len(MIGRATIONS)
 
 _OPENING = re.compile(rf'\s*\{{\s*"format"\s*:\s*"{FORMAT}"')
-_ID = re.compile(r"[0-9a-f]{16}")
 
 
 class Export(Struct, frozen=True):
@@ -81,9 +79,6 @@ def _check(snapshot: Snapshot) -> None:
         if len({each.id for each in records}) < len(records):
             raise ValueError(f"two of its {table} have the same id")
     for record in snapshot.each_record():
-        if not _ID.fullmatch(record.id):  # an episode's becomes a file's name
-            raise ValueError(f"{record.id[:40]!r} is no id")
-        if any(isinstance(value, datetime) and not value.tzinfo for value in astuple(record)):
-            raise ValueError(f"a time of {record.id} has no zone")
+        check_foreign(record)
         if isinstance(record, Turn) and record.episode not in episodes:
             raise ValueError(f"the episode of turn {record.id} is missing")

@@ -5,18 +5,16 @@ import re
 import secrets
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import astuple
 
 from tars.encryption import Key
 from tars.errors import InputError
-from tars.extract.layers import Basis
+from tars.memory.foreign import check_foreign
 from tars.memory.migrations import MIGRATIONS
-from tars.memory.records import Episode, Memory, Record, Revision
+from tars.memory.records import Record
 from tars.sync.versions import SHAPES, Version
 
 FORMAT = 1
@@ -28,7 +26,6 @@ MOST_BYTES = 8 * FULL_BYTES
 _FORMAT = re.compile(r"v(\d{1,9})-.*\.tars")
 # Whatever follows the checksum was added by a program that copies folders, as in "(conflicted copy)".
 _NAME = re.compile(r"v1-(\d{1,9})-[0-9a-f]{16}-[0-9a-f]{24}-([0-9a-f]{16})-(plain|sealed)-([0-9a-f]{32})")
-_ID = re.compile(r"[0-9a-f]{16}")
 
 
 class Entry(NamedTuple):
@@ -114,13 +111,5 @@ def _entry(line: _Line) -> Entry:
     if line.table not in SHAPES:
         raise ValueError(f"there are no records called {line.table[:40]!r}")
     record = msgspec.json.decode(line.record, type=SHAPES[line.table])
-    if not _ID.fullmatch(record.id):  # an episode's becomes a file's name
-        raise ValueError(f"{record.id[:40]!r} is no id")
-    for value in astuple(record):
-        if (isinstance(value, datetime) and not value.tzinfo) or (isinstance(value, int) and abs(value) >= 2**62):
-            raise ValueError(f"a time or a number of {record.id} is out of range")
-    if isinstance(record, Revision):
-        msgspec.convert(record.before, Memory)
-    if isinstance(record, Episode):
-        Basis.of(record)
+    check_foreign(record)
     return Entry(record, line.version, line.sources)

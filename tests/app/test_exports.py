@@ -120,6 +120,9 @@ def test_a_damaged_or_newer_export_writes_nothing(chef, open_tars, home, tmp_pat
         (text.replace('"undone":false', '"undone":"x"'), r"damaged \(reflections"),
         (text.replace(episode, "../../x"), "no id"),
         (text.replace(f'"id":"{episode}"', f'"id":"{new_id()}"'), "episode of turn"),
+        (text.replace('"position":0', f'"position":{2**64}'), "out of range"),
+        (text.replace('"before":{"id"', '"before":{"di"'), "missing key"),
+        (text.replace('"layers_from":"', '"layers_from":":x'), "layers"),
         (text.replace("humour = 60", "humour = 600"), "0 to 100"),
     ]:
         path.write_text(broken, encoding="utf-8")
