@@ -25,7 +25,7 @@ class Clips:
         self._space = space
         origins = {turn.origin for turn in turns}
         self._recorded = {
-            origin: [(turn, stretch) for turn in space.episodes.originals(origin) if (stretch := _stretch(turn))]
+            origin: [(turn, stretch) for turn in space.origins.originals(origin) if (stretch := _stretch(turn))]
             for origin in origins
             if path_of(space, origin).exists()
         }
@@ -51,21 +51,21 @@ def erase_audio(space: Space, episode_id: str) -> None:
     for origin in {turn.origin for turn in space.episodes.turns(episode_id)} | {episode_id}:
         if not (path := path_of(space, origin)).exists():
             continue
-        turns = space.episodes.originals(origin)
+        turns = space.origins.originals(origin)
         wanted = [stretch for turn in turns if turn.episode != episode_id and (stretch := _stretch(turn))]
         if not wanted:
             path.unlink()
             continue
         keep_audio(space, origin, _only(wanted, all_audio(space, origin)))
         with space.transaction():
-            for turn in space.episodes.originals(origin):
+            for turn in space.origins.originals(origin):
                 if turn.episode == episode_id:
                     space.ledger.put(replace(turn, is_muted=True))
 
 
 def purged_stretches(space: Space, origin: str) -> list[Stretch]:
     """Words have no times of their own, so all of a turn that lost any."""
-    stretches = (_stretch(turn) for turn in space.episodes.originals(origin) if purged_veils(turn))
+    stretches = (_stretch(turn) for turn in space.origins.originals(origin) if purged_veils(turn))
     return [(start - MARGIN, end + MARGIN) for start, end in filter(None, stretches)]
 
 
@@ -74,7 +74,7 @@ def erase_purged_audio(space: Space, origin: str) -> None:
     path = path_of(space, origin)
     for unfinished in path.parent.glob(f"{origin}.*.part"):
         unfinished.unlink(missing_ok=True)
-    purged, turns = purged_stretches(space, origin), space.episodes.originals(origin)
+    purged, turns = purged_stretches(space, origin), space.origins.originals(origin)
     if not path.exists() or not (purged or space.tombstones.has(origin)):
         return
     if any(_stretch(turn) and not purged_veils(turn) for turn in turns):

@@ -62,15 +62,15 @@ def store_draft(space: Space, draft: Draft, *, dry_run: bool, user: UserConfig |
     episodes = space.episodes
     with space.transaction():
         id, (grown, new) = _place(space, draft)
-        episode = space.cutting.holder(id)
+        episode = space.origins.holder(id)
         if episode and episode.status == "forgotten":
             return id, 0
         if (grown or new) and not dry_run:
             if not episode:
                 episodes.start(draft.kind, id=id, title=draft.title, time=draft.time, scope=draft.scope, source=SOURCE)
             for position, turn in grown.items():
-                episodes.lengthen(id, position, turn)
-            space.cutting.carry_on(id, new)
+                space.origins.lengthen(id, position, turn)
+            space.origins.carry_on(id, new)
             episodes.close(id)
     return episode.id if episode else id, len(grown) + len(new)
 
@@ -91,12 +91,12 @@ def _name_words(name: str) -> tuple[str, ...]:
 
 def _place(space: Space, draft: Draft) -> tuple[str, Additions]:
     """The episode that the draft is a version of, or else an unused id, and what the draft adds to it."""
-    episodes = space.episodes
+    episodes, origins = space.episodes, space.origins
     if draft.id:
-        return draft.id, _unseen(episodes.ever_in(draft.id), draft.turns)
+        return draft.id, _unseen(origins.ever_in(draft.id), draft.turns)
     if not any(draft.origin):  # it may have come before in another format, or be an export of what TARS heard
-        for episode in episodes.beginning_with(draft.turns[0].text.partition("\n")[0][:OPENING]):
-            stored = episodes.as_stored(episode.id)
+        for episode in origins.beginning_with(draft.turns[0].text.partition("\n")[0][:OPENING]):
+            stored = origins.as_stored(episode.id)
             versions = [
                 [turn.visible for turn in each if not turn.is_memo] for each in (episodes.turns(episode.id), stored)
             ]
@@ -107,7 +107,7 @@ def _place(space: Space, draft: Draft) -> tuple[str, Additions]:
                 return episode.id, additions
     # Two different transcripts can begin alike. The one that came second takes the next id.
     ids = (derived_id(SOURCE, *draft.origin, draft.turns[0].text, variant) for variant in count())
-    return next((id, additions) for id in ids if (additions := _additions(episodes.as_stored(id), draft)))
+    return next((id, additions) for id in ids if (additions := _additions(origins.as_stored(id), draft)))
 
 
 def _additions(stored: list[Turn], draft: Draft) -> Additions | None:

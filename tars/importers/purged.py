@@ -46,7 +46,7 @@ def purged_from(space: Space, episode_id: str) -> list[str]:
     if not space.tombstones.latest():
         return []
     origins = {episode_id, *(turn.origin for turn in space.episodes.turns(episode_id))}
-    return [turn.id for origin in sorted(origins) for turn in space.episodes.originals(origin) if BLANK in turn.text]
+    return [turn.id for origin in sorted(origins) for turn in space.origins.originals(origin) if BLANK in turn.text]
 
 
 def _masked(stored: str, text: str) -> str:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from tars.errors import InputError
-from tars.memory.episodes import NewTurn, shifted
 from tars.memory.forgetting import TRIM
+from tars.memory.origins import shifted
 from tars.memory.records import Episode, Memory, Move, Turn, derived_id, new_id
 from tars.memory.voices import is_unnamed, numbered
 
@@ -107,24 +107,6 @@ class Cutting:
             # Words that were trimmed before the extractor came to them have not been read.
             self._space.jobs.rewind(episode_id, turns[0].position)
             return self._space.episodes.turns_by_id(turn.id for turn in turns)
-
-    def holder(self, origin_id: str) -> Episode | None:
-        """The episode that now has the last turn from this one's file."""
-        episodes = self._space.episodes
-        return episodes.get(next((turn.episode for turn in episodes.originals(origin_id)[-1:]), origin_id))
-
-    def carry_on(self, origin_id: str, new: Sequence[NewTurn]) -> None:
-        """Store more turns from an episode's file, after those that its `holder` has."""
-        episodes = self._space.episodes
-        with self._space.transaction():
-            last = next(reversed(episodes.originals(origin_id)), None)
-            if not last or not last.moves:
-                episodes.append(origin_id, new)
-                return
-            shift = last.shift
-            later = [replace(each, start=shifted(each.start, shift), end=shifted(each.end, shift)) for each in new]
-            for turn in episodes.append(last.episode, later):
-                self._space.ledger.put(replace(turn, moves=last.moves))
 
     def _when(self, episode: Episode) -> tuple[datetime, int]:
         """The parts of a transcript without times begin at once, and go in the order that they were stored."""

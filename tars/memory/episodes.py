@@ -86,20 +86,6 @@ class Episodes:
                 self._jobs.queue("extract", episode.id)
         return stored
 
-    def lengthen(self, episode_id: str, position: int, longer: NewTurn) -> None:
-        """A turn of `as_stored` goes on further. What was forgotten of it stays so, and the rest is read again."""
-        with self._ledger.transaction():
-            turn = self.originals(episode_id)[position]
-            text = accept(longer.text, "The message", MAX_TURN)
-            if turn.wordings:  # the correction stays, and gains the rest
-                first, *later = turn.wordings
-                turn = replace(turn, wordings=(text, *later))
-                text = f"{turn.text} {text.removeprefix(first.rstrip('.…。')).lstrip(' .…。')}"
-            # The rest of a forgotten sentence would give it away.
-            veils = [replace(veil, end=len(text)) if veil.end >= len(turn.text) else veil for veil in turn.veils]
-            self._ledger.put(replace(turn, text=text, end=shifted(longer.end, turn.shift), veils=tuple(veils)))
-            self._jobs.rewind(turn.episode, turn.position)
-
     def close(self, episode_id: str) -> Episode:
         """Mark an episode as over, so that its notes are finished."""
         with self._ledger.transaction():
@@ -173,16 +159,6 @@ class Episodes:
             *(kind, scope, forgotten, period and str(period.first), period and str(period.last), limit, offset),
         )
 
-    def beginning_with(self, text: str) -> list[Episode]:
-        """Those that start with the text, as they were first stored or as they are exported now. Oldest first."""
-        starts = "?1 IN (substr(text, 1, length(?1)), substr(json_extract(wordings, '$[0]'), 1, length(?1)))"
-        first = f"SELECT 1 FROM turns WHERE episode = episodes.id AND position = 0 AND {starts}"
-        spoken = """SELECT substr(text, 1, length(?1)) FROM turns
-            WHERE episode = episodes.id AND veils = '[]' AND NOT is_memo ORDER BY position LIMIT 1"""
-        left = f"SELECT json_extract(moves, '$[0].episode') FROM turns WHERE moves != '[]' AND {starts}"
-        clauses = f"WHERE EXISTS ({first}) OR ({spoken}) = ?1 OR id IN ({left}) ORDER BY rowid"
-        return self._ledger.select(Episode, clauses, text)
-
     def latest_open(self, source: str) -> Episode | None:
         clauses = (
             "WHERE source = ? AND NOT closed AND status = 'active' ORDER BY julianday(time) DESC, rowid DESC LIMIT 1"
@@ -192,22 +168,6 @@ class Episodes:
     def turns(self, episode_id: str, start: int = 0, limit: int = -1) -> list[Turn]:
         clauses = "WHERE episode = ? AND position >= ? ORDER BY position LIMIT ?"
         return self._ledger.select(Turn, clauses, episode_id, start, limit)
-
-    def ever_in(self, episode_id: str) -> list[Turn]:
-        """Its turns and those that were moved out of it, in the order they were stored."""
-        moved = "SELECT rowid FROM turns WHERE moves != '[]' AND instr(moves, ?1)"
-        return self._ledger.select(Turn, f"WHERE episode = ?1 OR rowid IN ({moved}) ORDER BY rowid", episode_id)
-
-    def originals(self, episode_id: str) -> list[Turn]:
-        """The turns that came from an episode's own file or recording, wherever they are now."""
-        return [turn for turn in self.ever_in(episode_id) if turn.origin == episode_id]
-
-    def as_stored(self, episode_id: str) -> list[Turn]:
-        """The originals as their file has them, to compare it with. Not to be shown: nothing in them is veiled."""
-        return [
-            replace(turn, position=at, text=(*turn.wordings, turn.text)[0], veils=())
-            for at, turn in enumerate(self.originals(episode_id))
-        ]
 
     def last_turns(self, episode_id: str, count: int) -> list[Turn]:
         return self._ledger.select(Turn, "WHERE episode = ? ORDER BY position DESC LIMIT ?", episode_id, count)[::-1]
@@ -263,10 +223,6 @@ class Episodes:
         while self._ledger.value("SELECT 1 FROM turns WHERE id = ?", id):
             id = derived_id(id)
         return id
-
-
-def shifted(offset: float | None, seconds: float) -> float | None:
-    return offset if offset is None or not seconds else round(offset + seconds, 3)
 
 
 def _turn(id: str, episode: Episode, position: int, new: NewTurn) -> Turn:

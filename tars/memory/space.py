@@ -28,6 +28,7 @@ from tars.memory.ledger import Ledger, R
 from tars.memory.life import Life
 from tars.memory.links import Links
 from tars.memory.memories import Memories
+from tars.memory.origins import Origins
 from tars.memory.purging import Purging
 from tars.memory.records import Episode, Memory, Record, Turn
 from tars.memory.reflections import Reflections
@@ -67,6 +68,7 @@ class Space:
         self.links = Links(self.ledger)
         self.jobs = Jobs(self.ledger)
         self.episodes = Episodes(self.ledger, self.links, self.jobs)
+        self.origins = Origins(self.ledger, self.episodes, self.jobs)
         self.memories = Memories(self.ledger, self.links, self.jobs)
         self.strength = Strength(self.ledger)
         self.veils = Veils(self.ledger, self.links, self.jobs)

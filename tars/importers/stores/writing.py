@@ -120,12 +120,12 @@ class Writer:
 
     def _episode(self, entry: Found, episode: Episode) -> None:
         """Its turns are what is counted."""
-        episodes = self._space.episodes
+        origins = self._space.origins
         if not entry.turns:
             self._count(self._put(entry, episode))
             return
-        holder = self._space.cutting.holder(episode.id)
-        known = {turn.ref: turn.id for turn in episodes.ever_in(episode.id)}
+        holder = origins.holder(episode.id)
+        known = {turn.ref: turn.id for turn in origins.ever_in(episode.id)}
         new: list[NewTurn] = []
         for number, turn in enumerate(entry.turns, 1):
             try:
@@ -143,10 +143,10 @@ class Writer:
         if new or (holder and not self._space.tombstones.has(episode.id)):
             self._put(entry, episode)
         if new:
-            self._space.cutting.carry_on(episode.id, new)
+            origins.carry_on(episode.id, new)
             self.turns[holder.id if holder else episode.id] = len(new)
         refs = {turn.ref for turn in entry.turns}
-        for stored in episodes.ever_in(episode.id):
+        for stored in origins.ever_in(episode.id):
             if stored.ref in refs or (stored.ref or "").rpartition("#")[0] in refs:
                 if self._sightings.last(stored.id) == DELETED:
                     self._shelves.revive(stored)
