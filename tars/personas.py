@@ -115,6 +115,11 @@ def own_file(home: Home, name: str) -> Path:
     return home.agents / f"{check_name(name)}.toml"
 
 
+def replaced_file(home: Home, name: str) -> Path:
+    """Where its file is kept when another machine's takes its place."""
+    return own_file(home, name).with_suffix(".toml.bak")
+
+
 def about_exports(home: Home, name: str) -> str:
     """A warning for whoever purges or locks, if an earlier deletion left exports of it."""
     paths = sorted(home.exports.glob(f"{check_name(name)}-????-??-??-*.json"))

@@ -90,7 +90,7 @@ class _Handing:
         return _Parcel(episode, turns, [self._copy(memory, episode.id if turns else None, evidence)])
 
     def pack_meeting(self, meeting: Episode) -> _Parcel:
-        episode = replace(meeting.without_layers(), id=self.id_there(meeting.id), source=self._source)
+        episode = replace(meeting.without_layers(), id=self.id_there(meeting.id), source=self._source, ref=None)
         said = {turn.id: turn for turn in self._giver.episodes.turns(meeting.id) if turn.visible}
         bare = {"episode": episode.id, "veils": (), "moves": (), "wordings": (), "cites": ()}
         turns = [
@@ -137,6 +137,7 @@ class _Handing:
             tags=tuple(dict.fromkeys((*memory.tags, f"from-{self._giver.name}"))),
             superseded_by=None,
             merged_into=None,
+            ref=None,  # to the receiver's clients, it may name another record
         )
 
     def _span_there(self, said: Mapping[str, Turn], span: Span) -> Span | None:

@@ -77,6 +77,7 @@ def delete_persona(tars: Tars, name: str, *, export: bool | None = None) -> Path
         shutil.rmtree(home.clients(name), ignore_errors=True)
         tokens.revoke_all(home, name)
         personas.own_file(home, name).unlink(missing_ok=True)
+        personas.replaced_file(home, name).unlink(missing_ok=True)
     if was_locked:
         forget_passphrase(tars, name)
     return path

@@ -20,6 +20,7 @@ from tars.personas import (
     own_file,
     persona_names,
     persona_text,
+    replaced_file,
     update_persona,
 )
 from tars.sync.exchange import Exchange, Synced, sealed_sample
@@ -123,4 +124,4 @@ def _take_settings(tars: "Tars", persona: str, values: dict[str, Any]) -> None:
         tars.reporter.warn(f"The settings of {persona} from another machine are left out. {error}")
         return
     if had_own:
-        write_text(own_file(tars.home, persona).with_suffix(".toml.bak"), before)
+        write_text(replaced_file(tars.home, persona), before)

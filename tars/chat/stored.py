@@ -75,7 +75,7 @@ class StoredLog(ChatLog):
     def reopen(self, episode: Episode) -> None:
         with self._space.transaction():
             self.close()
-            self._space.ledger.put(replace(self._space.episodes.require(episode.id), closed=False))
+            self._space.episodes.reopen(episode.id)
             self._space.ledger.rows("INSERT OR REPLACE INTO meta VALUES ('chat_reopened', ?)", now().isoformat())
 
     def open_episode(self) -> Episode | None:

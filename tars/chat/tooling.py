@@ -97,6 +97,8 @@ class Tooling:
         record = self._tools.find_own(place)
         if isinstance(record, Episode):
             return f"{record.title} {record.abstract} {record.overview}"
+        if isinstance(record, Memory):
+            return record.titled
         return getattr(record, "text", "") or any_line(self._tools.space, record)
 
     def _read(self, call: specs.Call) -> str:
