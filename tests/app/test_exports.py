@@ -71,7 +71,7 @@ def test_all_of_a_persona_comes_back_the_same(chef, open_tars, cli, home, tmp_pa
     assert not home.space("chef").exists()
     assert import_persona(tars, path).summary.skipped == []
     assert exported(tars, "chef", tmp_path / "again.json").read_text(encoding="utf-8") == first
-    assert cli("import", path, "--json") == {"episodes": [], "turns": 0, "memories": 0, "skipped": []}
+    assert cli("import", path, "--json") == {"episodes": [], "turns": 0, "memories": 0, "skipped": [], "stores": []}
     assert len(cli("list", "--all", "-p", "chef", "--json")) == len(document["records"]["memories"])
 
     import_persona(tars, path, "coach")
