@@ -143,5 +143,10 @@ _RULES: list[Rule] = [
     (rf"(?:in|during|since) {YEAR}(?![-./]\d)", lambda m, c: whole_year(int(m["year"]))),
 ]  # fmt: skip
 
+# Every rule needs one of these, and most texts have none, which one look shows.
+CUE = (
+    r"\d|day|night|morning|afternoon|evening|eod|close of|tomorrow|tmrw|week|month|year"
+    rf"|(?<![a-z])(?:{MONTH}|{WEEKDAY}|{ORDINAL_WORD}|{'|'.join(_SEASONS)})(?![a-z])"
+)
 # Not \b, which would not fall between a Latin letter and a Chinese character.
 RULES: list[Rule] = [(rf"(?<![a-z0-9])(?:{pattern})(?![a-z0-9]|:\d)", meaning) for pattern, meaning in _RULES]

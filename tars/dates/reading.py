@@ -14,6 +14,8 @@ from tars.text import clip, one_line
 
 LONGEST_PHRASE = 200  # characters, of an argument that is a date
 
+# ASCII, so that ignoring case cannot match a letter such as "ſ", which the tables do not hold.
+_FLAGS = re.IGNORECASE | re.ASCII
 _YEAR_LAST = r"(?<![\d./-])(\d\d?)[./-](\d\d?)[./-]((?:19|20)\d\d)(?!\d)"
 
 
@@ -27,7 +29,7 @@ def find_dates(text: str, today: date, lean: Lean = "nearest") -> list[Mention]:
     """In order of appearance. Where two readings overlap, the longer wins."""
     calendar = Calendar(today, lean)
     found = []
-    for pattern, (_, meaning) in _patterns():
+    for pattern, (_, meaning) in _patterns(bool(re.search(english.CUE, text, _FLAGS)), text.isascii()):
         for match in pattern.finditer(text):
             with suppress(ValueError, OverflowError):  # such as 31 June
                 found.append(Mention(match.start(), match.end(), meaning(match, calendar)))
@@ -120,8 +122,7 @@ _NUMERIC: list[Rule] = [
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], Rule]]:
-    # ASCII, so that ignoring case cannot match a letter such as "ſ", which the tables do not hold.
-    return [
-        (re.compile(rule[0], re.IGNORECASE | re.ASCII), rule) for rule in (*_NUMERIC, *english.RULES, *chinese.RULES)
-    ]
+def _patterns(has_cue: bool, is_ascii: bool) -> list[tuple[re.Pattern[str], Rule]]:
+    """Those that can match such a text."""
+    rules = [*([*_NUMERIC, *english.RULES] if has_cue else []), *([] if is_ascii else chinese.RULES)]
+    return [(re.compile(rule[0], _FLAGS), rule) for rule in rules]

@@ -58,8 +58,9 @@ def apply_verdict(space: Space, proposal: Proposal, filed: dict[str, str]) -> No
 
 def withdraw_unconfirmed(space: Space, turns: Sequence[Turn], confirmed: set[str]) -> None:
     ids = {turn.id for turn in turns}
-    successors = {memory.superseded_by for memory in space.memories.recent(statuses=["superseded"])}
-    for memory in space.memories.drawn_from(ids):
+    drawn = space.memories.drawn_from(ids)
+    successors = space.memories.successors_among(memory.id for memory in drawn)
+    for memory in drawn:
         is_a_guess = memory.source == LOCAL and memory.confidence < STANDS_ALONE and _is_untouched(memory)
         if is_a_guess and memory.evidence[0].turn in ids and memory.id not in confirmed | successors:
             space.history.change(replace(memory, status="archived"), "the model saw nothing to note", source=MODEL)

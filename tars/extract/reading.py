@@ -43,8 +43,8 @@ def read(texts: Sequence[str], encoder: Encoder | None) -> list[Reading]:
     windows = [(number, *span) for number, text in enumerate(texts) for span in _windows(text, clauses[number])]
     states: list[list[Vectors]] = [[] for _ in texts]
     offsets: list[list[NDArray[np.int32]]] = [[] for _ in texts]
-    for at, encoded in encoder.encode([texts[number][start:end] for number, start, end in windows], keep_means=True):
-        number, start, _ = windows[at]
+    pieces = [texts[number][start:end] for number, start, end in windows]
+    for (number, start, _), encoded in zip(windows, encoder.read(pieces), strict=True):
         states[number].append(encoded.states[1:-1])
         offsets[number].append(np.array(encoded.offsets[1:-1], np.int32).reshape(-1, 2) + start)
     return [

@@ -24,7 +24,7 @@ def refile(space: Space, proposals: Sequence[Proposal], turns: Sequence[Turn]) -
             space.history.change(replace(memory, status="active"), REINSTATED, source=SOURCE)
     confirmed = file_proposals(space, proposals)
     if unconfirmed := [each for each in space.memories.by_id(set(own) - confirmed) if each.status == "active"]:
-        successors = {memory.superseded_by for memory in space.memories.recent(statuses=["superseded"])}
+        successors = space.memories.successors_among(memory.id for memory in unconfirmed)
         for memory in unconfirmed:
             # A revision by anyone else means that the user has had a hand in it, if only to bring it back.
             if memory.id not in successors and all(each.source == SOURCE for each in space.history.of(memory.id)):

@@ -131,7 +131,9 @@ class Ledger:
 
     def query(self, shape: type[R], sql: str, *parameters: object) -> list[R]:
         nested = _nested_fields(shape)
-        rows = [dict(row) for row in self.rows(sql, *parameters)]
+        found = self.rows(sql, *parameters)
+        names = found[0].keys() if found else []
+        rows = [dict(zip(names, row, strict=True)) for row in found]  # dict(row) would search for each name
         for row in rows:
             for name in nested:
                 row[name] = msgspec.json.decode(row[name])

@@ -114,6 +114,11 @@ class Memories:
         """Every memory, in any state, that rests on one of these turns."""
         return self.by_id(self._links.derived_from(turn_ids))
 
+    def successors_among(self, ids: Iterable[str]) -> set[str]:
+        """Those that have superseded another."""
+        sql = f"SELECT superseded_by FROM memories WHERE superseded_by IN {LIST} AND status = 'superseded'"
+        return set(self._ledger.column(sql, as_list(ids)))
+
     def of_episode(self, episode_id: str) -> list[Memory]:
         """What was noted in an episode and not forgotten, in the order it was said."""
         clauses = """WHERE status != 'forgotten' AND merged_into IS NULL AND id IN

@@ -148,11 +148,12 @@ def changed_entries(space: Space, changes: Iterable[Change]) -> dict[str, Entry 
 
 def entries_for(space: Space, ids: set[str]) -> dict[str, Entry | None]:
     records = load(space, ids)
-    places = {(turn.episode, turn.position) for turn in records if isinstance(turn, Turn)}
+    turns = [turn for turn in records if isinstance(turn, Turn)]
+    places = {(turn.episode, turn.position) for turn in turns}
     # The following turn is indexed with this one's words, so it changes too.
-    nearby = space.episodes.turns_at({(episode, at + step) for episode, at in places for step in (-1, 0, 1)})
+    nearby = space.episodes.turns_at({(episode, at + step) for episode, at in places for step in (-1, 1)} - places)
     records += [turn for turn in nearby if (turn.episode, turn.position - 1) in places and turn.id not in ids]
-    words = {(turn.episode, turn.position): turn.visible for turn in nearby if turn.searchable}
+    words = {(turn.episode, turn.position): turn.visible for turn in (*turns, *nearby) if turn.searchable}
     scopes = scopes_of(space, records)
     entries: dict[str, Entry | None] = dict.fromkeys(ids)
     for record in records:

@@ -23,6 +23,7 @@ class Cursor(msgspec.Struct, frozen=True):
     clock: int = 0
     writes: int = 0  # since the last compaction
     version: int = 0  # LanceDB's, which the table has at least reached
+    compacted: float = 0  # when the last compaction ended, in Unix time
 
 
 def writing(persona_folder: Path) -> BaseFileLock:

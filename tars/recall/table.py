@@ -12,6 +12,8 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any, ClassVar, TypeVar
 
+from msgspec.structs import replace
+
 from tars.errors import StoreError, TarsError
 from tars.memory.space import Space
 from tars.recall.embedded import Embedded
@@ -22,8 +24,10 @@ from tars.report import Reporter
 T = TypeVar("T")
 
 WRITES_BETWEEN_COMPACTIONS = 16
+# Compaction leaves a fragment of this size alone, so that it does not write the whole table again each time.
+ROWS_PER_FRAGMENT = 8192
 # Long enough for any search that began on an older version to finish.
-KEEP_OLD_VERSIONS = timedelta(seconds=10)
+SECONDS_TO_KEEP_OLD_VERSIONS = 10
 
 
 class Table(ABC):
@@ -72,8 +76,8 @@ class Table(ABC):
     def compact(self) -> None:
         with self._writing:
             if (cursor := self.cursor()).writes:
-                self._compact()
-                self._storage.save(Cursor(cursor.seq, cursor.clock, version=cursor.version))
+                self._compact(cursor.compacted)
+                self._storage.save(replace(cursor, writes=0, compacted=time.time()))
 
     def drop(self) -> None:
         with self._writing:
@@ -135,7 +139,7 @@ class Table(ABC):
             self._write(rows, [id for id, entry in entries.items() if not entry], is_first=not cursor.seq)
             seq = changes[-1].seq
             clock = self._space.ledger.clock_at(seq)
-            self._storage.save(Cursor(seq, clock, cursor.writes + 1, version=self._handle.version))
+            self._storage.save(Cursor(seq, clock, cursor.writes + 1, self._handle.version, cursor.compacted))
             if cursor.writes >= WRITES_BETWEEN_COMPACTIONS:
                 self.compact()
 
@@ -153,11 +157,13 @@ class Table(ABC):
         if removed and table.count_rows((gone := lancedb.col("id").isin(removed)).to_sql()):
             table.delete(gone)
 
-    def _compact(self) -> None:
+    def _compact(self, last_compacted: float) -> None:
         try:
             table = self._open()
             self._maintain_index(table)
-            table.optimize(cleanup_older_than=KEEP_OLD_VERSIONS)
+            # Never from before the last compaction, or a burst of writes would leave a copy of the table for each.
+            kept = timedelta(seconds=min(abs(time.time() - last_compacted), SECONDS_TO_KEEP_OLD_VERSIONS))
+            table.optimize(cleanup_older_than=kept, compaction_options={"target_rows_per_fragment": ROWS_PER_FRAGMENT})
         except Exception as error:  # searches still work, only slower
             cause = _outside_cause(error) or error
             self._reporter.warn(f"Could not compact the index {self._storage} ({cause}): `tars reindex` rebuilds it.")

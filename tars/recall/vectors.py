@@ -40,10 +40,11 @@ class VectorTable(Table):
         """The nearest ids, each with its cosine."""
 
         def run(table: Any) -> list[tuple[str, float]]:
-            search = table.search(vector).distance_type("dot").where(only.expression(), prefilter=True)
+            search = table.search(vector).distance_type("l2").where(only.expression(), prefilter=True)
             # With every partition probed and the best checked exactly, the index loses nothing to a flat search.
             found = search.nprobes(1000).refine_factor(3).select(["id", "_distance"]).limit(limit).to_arrow()
-            return list(zip(found["id"].to_pylist(), (1 - found["_distance"].to_numpy()).tolist(), strict=True))
+            cosines = 1 - found["_distance"].to_numpy() / 2  # the distance is squared, and the vectors are of length 1
+            return list(zip(found["id"].to_pylist(), cosines.tolist(), strict=True))
 
         return dict(self._search(run))
 
@@ -76,7 +77,12 @@ class VectorTable(Table):
         return {row["digest"]: np.array(row["vector"], np.float32) for row in rows}
 
     def _maintain_index(self, table: Any) -> None:
-        index_vectors(self._space, table)
+        """Not for a locked persona: each process would have to build it again, and LanceDB may use temporary files."""
+        import lancedb
+
+        if not self._space.key and not table.list_indices() and table.count_rows() >= ROWS_WORTH_AN_INDEX:
+            # It ranks as the dot product does, in half the time.
+            table.create_index("vector", config=lancedb.index.IvfSq(distance_type="l2"))
 
 
 def vector_column(vectors: Sequence[Vectors], embedder: Embedder) -> Any:
@@ -84,11 +90,3 @@ def vector_column(vectors: Sequence[Vectors], embedder: Embedder) -> Any:
 
     width = len(vectors[0] if len(vectors) else embedder.embed_query("width"))
     return pa.FixedSizeListArray.from_arrays(np.array(vectors, np.float32).reshape(-1), width)
-
-
-def index_vectors(space: Space, table: Any) -> None:
-    """Not for a locked persona: each process would have to build it again, and LanceDB may use temporary files."""
-    import lancedb
-
-    if not space.key and not table.list_indices() and table.count_rows() >= ROWS_WORTH_AN_INDEX:
-        table.create_index("vector", config=lancedb.index.IvfSq(distance_type="dot"))

@@ -1,7 +1,9 @@
 """A vector for every word that was ever stored, so that a search for "pets" also looks for "puppy"."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from tars.memory.records import derived_id
 from tars.memory.space import Space
@@ -11,13 +13,19 @@ from tars.recall.embedded import Embedded
 from tars.recall.entries import Entry
 from tars.recall.table import Table
 from tars.recall.terms import plain_words
-from tars.recall.vectors import index_vectors, vector_column
+from tars.recall.vectors import vector_column
 from tars.report import Reporter
 
 MOST_WORDS = 12  # of a query
 AKIN_WORDS = 10
 WORDS_KEPT = 2000
 UNRELATED = 0.4  # the cosine at which two words stop counting as akin
+
+
+class _Stored(NamedTuple):
+    state: tuple[int, int]  # of the table that it was read from
+    terms: list[str]
+    vectors: Vectors
 
 
 class Vocabulary(Table):
@@ -28,20 +36,29 @@ class Vocabulary(Table):
         self._embedder = shelf.embedder
         self._embedded = Embedded(space.folder, space.key)
         self._asked: dict[str, Vectors] = {}  # people ask about the same things again and again
+        self._stored: _Stored | None = None
 
     def akin(self, words: dict[str, str]) -> dict[str, dict[str, float]]:
         """For each term, given with its word: stored terms, and from 0 to 1 how close they are."""
         asked = list(words)[:MOST_WORDS]
-
-        def run(table: Any) -> list[dict[str, Any]]:
-            search = table.search(self._query_vectors([words[term] for term in asked])).distance_type("dot")
-            return list(search.nprobes(1000).select(["id", "_distance"]).limit(AKIN_WORDS).to_list())
-
         found: dict[str, dict[str, float]] = {term: {} for term in asked}
-        for row in self._search(run) if asked else []:
-            if (closeness := (1 - row["_distance"] - UNRELATED) / (1 - UNRELATED)) > 0:
-                found[asked[row.get("query_index", 0)]][row["id"]] = min(closeness, 1)
+        for stored in self._search(lambda table: [self._read(table)]) if asked else []:
+            cosines = np.array(self._query_vectors([words[term] for term in asked])) @ stored.vectors.T
+            for term, closeness in zip(asked, (cosines - UNRELATED) / (1 - UNRELATED), strict=True):
+                akin = np.flatnonzero(closeness > 0)
+                for at in akin[np.argsort(-closeness[akin])[:AKIN_WORDS]]:
+                    found[term][stored.terms[at]] = min(float(closeness[at]), 1)
         return found
+
+    def _read(self, table: Any) -> _Stored:
+        """Kept until it changes. There are few words, and a search of the table would read them all for each query."""
+        state = table.version, table.count_rows()
+        if not self._stored or self._stored.state != state:
+            rows = table.to_arrow()
+            column = rows["vector"].combine_chunks()
+            vectors = column.flatten().to_numpy().reshape(-1, column.type.list_size)
+            self._stored = _Stored(state, rows["id"].to_pylist(), vectors)
+        return self._stored
 
     def _query_vectors(self, words: list[str]) -> list[Vectors]:
         known = self._asked if len(self._asked) < WORDS_KEPT else {}
@@ -65,4 +82,4 @@ class Vocabulary(Table):
         return pa.table({"id": pa.array(list(vectors), pa.string()), "vector": column})
 
     def _maintain_index(self, table: Any) -> None:
-        index_vectors(self._space, table)
+        """It is searched in memory."""
