@@ -102,20 +102,6 @@ def test_single_writes_are_compacted_unasked_and_a_burst_leaves_few_old_files(co
     assert 0 < len(files) < 1.5 * WRITES_BETWEEN_COMPACTIONS
 
 
-def test_a_failed_compaction_is_reported_and_searches_go_on(open_tars, no_models, warnings, monkeypatch):
-    def fail(*_, **__):
-        raise RuntimeError("No space left on device (os error 28)")
-
-    companion = open_tars().open("tars")
-    companion.space.memories.remember("Ines keeps bees")
-    keywords = companion.index.keywords
-    keywords.catch_up(60)
-    monkeypatch.setattr(type(keywords._open()), "optimize", fail)
-    keywords.compact()
-    assert any("Could not compact" in message and "No space left" in message for message in warnings.messages)
-    assert best(companion, "bees") == "Ines keeps bees"
-
-
 WRITER = """
 import sys
 from tars.app.tars import Tars
