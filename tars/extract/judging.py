@@ -75,7 +75,8 @@ class Judge:
         for old in self._likeliest(new, [old for old in known if _can_change(old, new)]):
             older, newer = sorted((old, new), key=lambda each: each.valid_from or each.date)
             if older.kind != "event":  # what happened stays true
-                verdicts.append((*verdict(self.statement(older), self.statement(newer)), old, older is new))
+                found = verdict(self.statement(older), self.statement(newer), is_pinned=older.pinned)
+                verdicts.append((*found, old, older is new))
         verdicts.sort(key=lambda each: -each[1])
         repeated = [old for name, _, old, _ in verdicts if name == "repeat" and old.kind == new.kind]
         # A writer that names its memories searches for their own words, and those of a merged one are not indexed.

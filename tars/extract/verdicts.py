@@ -26,7 +26,7 @@ _NUMBERED_THING = re.compile(r"(?:(?!(?:i|my|we|is|are|at|on|to|in)\b)[^\W\d]+ ?
 _OWN_SLOT = re.compile(r"(?:my|the user's) ([a-z' ]+?) is |我的(\D+?)是", re.IGNORECASE)
 
 
-def verdict(older: Statement, newer: Statement) -> tuple[Verdict, float]:
+def verdict(older: Statement, newer: Statement, *, is_pinned: bool = False) -> tuple[Verdict, float]:
     """With how likely that is; for an addition or a doubt, how likely a change is."""
     named = [_named_in(each.words) for each in (older, newer)]
     if all(named) and named[0] != named[1]:
@@ -43,7 +43,8 @@ def verdict(older: Statement, newer: Statement) -> tuple[Verdict, float]:
         is_sure = related >= RELATED and odds["change"] >= CHANGE
     else:
         # With no word of a change, two that look alike are most likely two items of one list.
-        is_plausible = newer.subject != "other" and not _look_alike(older, newer)
+        # And the head's opinion alone does not outweigh the user's pin.
+        is_plausible = newer.subject != "other" and not _look_alike(older, newer) and not is_pinned
         is_sure = is_plausible and related >= RELATED and odds["change"] >= UNSIGNALLED_CHANGE
     chance = related * odds["change"]
     return "change" if is_sure else "doubt" if chance >= DOUBT else "add", chance

@@ -2,6 +2,9 @@ from datetime import date
 
 import pytest
 
+from tars.extract.reading import read
+from tars.extract.statements import Statement
+from tars.extract.verdicts import verdict
 from tars.recall.entries import Filter
 from tars.tools.specs import Briefing
 from tests.helpers import tell, texts
@@ -34,6 +37,14 @@ def test_a_reversed_liking_leaves_exactly_the_newer(companion):
     tell(companion, "I enjoy running", when="2026-03-01T09:00")
     tell(companion, "I can't stand running any more.", when="2026-06-01T09:00")
     assert current(companion) == "The user can't stand running any more."
+
+
+def test_a_pinned_memory_is_not_replaced_on_a_guess(tars):
+    older, newer = read(
+        ["Ines keeps bees", "# Pruning\nCut the plum trees in summer, never in frost."], tars.shelf.encoder.get()
+    )
+    pair = Statement(older, 0, 15), Statement(newer, 10, 38)
+    assert (verdict(*pair)[0], verdict(*pair, is_pinned=True)[0]) == ("change", "doubt")
 
 
 def test_an_old_chat_imported_late_does_not_undo_a_newer_fact(companion):
