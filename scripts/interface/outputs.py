@@ -94,8 +94,8 @@ def _write(run):
     small("remind, one", "Air the cellar", "--due", "2099-01-01")
     small("relate", "Cellar", "under", "Mill")
     lines = [{"speaker": "Speaker 1", "text": text, "start": n, "end": n + 1} for n, text in enumerate(("Hi.", "Bye."))]
-    Path("talk.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
-    Path("bad.pdf").write_text("%PDF-1.4")
+    Path("talk.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
+    Path("bad.pdf").write_text("%PDF-1.4", encoding="utf-8")
     (meeting,) = small("import", "talk.jsonl", "bad.pdf")["episodes"]
     first, last = (turn["id"] for turn in small("meeting title", meeting, "Talk")["turns"])
     small("meeting merge", *(each["id"] for each in small("meeting split", meeting, last)))
