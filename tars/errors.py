@@ -40,7 +40,7 @@ class ModelError(TarsError):
 class RateLimitedError(ModelError):
     """A provider asks to be left alone for a while."""
 
-    def __init__(self, message: str, seconds: float) -> None:
+    def __init__(self, message: str, seconds: float = 0) -> None:
         super().__init__(message)
         self.seconds = seconds  # 0 if it did not say
 
