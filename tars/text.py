@@ -108,3 +108,8 @@ def split_to_fit(text: str, tokens: int) -> list[str]:
     widest = max(len(char.encode()) for char in text) if text else 1
     longest = max(tokens * BYTES_PER_TOKEN // widest, 1)
     return [line for passage in passages(text, longest) for line in textwrap.wrap(passage, longest)]
+
+
+def clock(seconds: float) -> str:
+    """A time into a meeting, such as 07:05."""
+    return f"{int(seconds) // 60:02}:{int(seconds) % 60:02}"

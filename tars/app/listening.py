@@ -5,7 +5,7 @@ from typing import Literal
 
 from tars.app.companion import Companion
 from tars.app.tars import Tars
-from tars.audio.devices import Microphone, system_audio
+from tars.audio.devices import Microphone, SystemAudio
 from tars.audio.recording import Playback
 from tars.capture.cast import FAR_SIDE
 from tars.capture.events import OnEvent, Trouble
@@ -48,7 +48,7 @@ def listen(
         microphone = Microphone(tars.config.listen.device if device is None else device, on_change)
         inputs.append(Input("mic", microphone, speaker))
     if source != "mic":
-        inputs.append(Input("system", system_audio(on_change), FAR_SIDE, is_optional=source == "auto"))
+        inputs.append(Input("system", SystemAudio(on_change), FAR_SIDE, is_optional=source == "auto"))
     return _started(Capture(companion.space, inputs, equipment(tars), on_event, title, previews=previews))
 
 

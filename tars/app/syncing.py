@@ -56,6 +56,18 @@ def sync_persona(
     return exchange.synced
 
 
+def sync_settled(tars: "Tars", persona: str, target: str | None) -> Synced:
+    """For a process that is about to end: notes still to be taken go along, and so does what the merge calls for."""
+    companion = tars.open(persona)
+    companion.settle()
+    synced = sync_persona(tars, persona, target)
+    head = companion.space.ledger.head()
+    companion.settle()
+    if companion.space.ledger.head() > head:
+        synced.pushed += sync_persona(tars, persona, target, pull=False).pushed
+    return synced
+
+
 def open_target(tars: "Tars", address: str | None) -> Target:
     if not address and tars.home.is_project:  # or its personas would be merged with the user's own of the same names
         raise ConfigError("A project's memory does not use the target in your settings: run `tars sync TARGET`.")

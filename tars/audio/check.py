@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from tars.audio.devices import Device, Microphone, system_audio
+from tars.audio.devices import Device, Microphone, SystemAudio
 from tars.audio.player import play
 from tars.audio.samples import RATE, Samples, loudness
 from tars.errors import AudioError
@@ -49,7 +49,7 @@ def check_sides(device: str = "", on_level: OnLevel = lambda *_: None, seconds: 
     with ThreadPoolExecutor() as pool:
         sides = [
             pool.submit(_check, "mic", Microphone(device), on_level, seconds),
-            pool.submit(_check, "system", system_audio(), on_level, seconds),
+            pool.submit(_check, "system", SystemAudio(), on_level, seconds),
         ]
     return [side.result() for side in sides]
 

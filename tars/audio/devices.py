@@ -126,11 +126,6 @@ class SystemAudio(Device):
         return f"System audio now comes from {new.name!r}."
 
 
-def system_audio(on_change: OnChange | None = None) -> Device:
-    """What the computer plays, by whichever means this system has."""
-    return SystemAudio(on_change)
-
-
 def inputs() -> list[Input]:
     """The microphones that are there at this moment."""
     return ask("inputs").inputs

@@ -172,4 +172,5 @@ def open_tools(name: str, use_global: bool, *, writes: bool = False, with_global
 
 
 def call_of(tool: type[C], /, **arguments: object) -> C:
+    """A command's options as a call of one of the MCP tools, so that both are checked alike."""
     return check_call(tool, arguments)

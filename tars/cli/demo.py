@@ -14,7 +14,7 @@ from tars.cli.listen_printers import noted, spoken
 from tars.config import load_config
 from tars.errors import AudioError
 from tars.home import Home
-from tars.personas import DEFAULT_PERSONA
+from tars.personas import DEFAULT_PERSONA, is_built_in, load_persona
 
 
 def demo(persona: PersonaOption = DEFAULT_PERSONA, use_global: GlobalOption = False) -> None:
@@ -26,9 +26,11 @@ def demo(persona: PersonaOption = DEFAULT_PERSONA, use_global: GlobalOption = Fa
         closing(ConsoleReporter()) as reporter,
         Tars(Home(Path(folder)), reporter) as tars,
     ):
+        own_home = Home.find(ignore_project=use_global)
         # The user's speech model may be the only one on this machine.
-        tars.config = replace(tars.config, speech=load_config(Home.find(ignore_project=use_global)).speech)
-        companion = tars.open(persona)
+        tars.config = replace(tars.config, speech=load_config(own_home).speech)
+        name = load_persona(own_home, persona).name
+        companion = tars.open(name if is_built_in(name) else DEFAULT_PERSONA)  # a scratch home has no others
         tars.transcriber.require()  # so that a failure makes no promise about sound kept in this home
         events: queue.SimpleQueue[Event] = queue.SimpleQueue()
         with closing(play_demo(tars, companion, events.put, real_time=False)):

@@ -6,7 +6,7 @@ from tars.capture.events import Channel, Event, Heard, Listening, Preview, Troub
 from tars.cli.common import ConsoleReporter, show, show_json, tell
 from tars.cli.terminal import LastLine
 from tars.memory.records import Episode, Memory, Turn
-from tars.text import one_line, plural
+from tars.text import clock, one_line, plural
 
 if TYPE_CHECKING:
     from tars.app.companion import Companion
@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from tars.memory.feed import Feed
 
 SECONDS_OF_LAG_TO_SHOW = 5
-
-
-def clock(seconds: float) -> str:
-    return f"{int(seconds // 60):02}:{int(seconds % 60):02}"
 
 
 def spoken(turn: Turn) -> str:

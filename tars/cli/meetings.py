@@ -182,6 +182,7 @@ def delete_audio(
 
 @contextmanager
 def _editing(persona: str, use_global: bool) -> Iterator["Companion"]:
+    """Afterwards it sees out the jobs that the edit calls for."""
     with open_persona(persona, use_global) as companion:
         yield companion
         companion.settle()

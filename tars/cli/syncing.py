@@ -1,16 +1,12 @@
 """`tars sync`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from tars.app.tars import Tars
 from tars.cli.common import GlobalOption, JsonOption, PersonaOption, open_home, show, show_json, tell
 from tars.errors import LockedError
 from tars.personas import DEFAULT_PERSONA
-
-if TYPE_CHECKING:
-    from tars.sync.exchange import Synced
 
 
 def sync(
@@ -23,7 +19,7 @@ def sync(
     use_global: GlobalOption = False,
 ) -> None:
     """Exchange changes with your other machines."""
-    from tars.app.syncing import open_target, prepare, syncable
+    from tars.app.syncing import open_target, prepare, sync_settled, syncable
 
     outcomes = {}
     with open_home(use_global) as tars:
@@ -32,7 +28,7 @@ def sync(
         for name in names:
             try:
                 prepare(tars, name, place)
-                outcomes[name] = _sync(tars, name, target)
+                outcomes[name] = sync_settled(tars, name, target)
             except LockedError as error:
                 if not everyone:
                     raise
@@ -46,17 +42,3 @@ def sync(
         show_json(outcomes if everyone else outcomes[persona])
     if len(outcomes) < len(names):
         raise typer.Exit(1)
-
-
-def _sync(tars: Tars, name: str, target: str | None) -> "Synced":
-    """Notes that were still to be taken go along, and so does whatever the merge calls for."""
-    from tars.app.syncing import sync_persona
-
-    companion = tars.open(name)
-    companion.settle()
-    synced = sync_persona(tars, name, target)
-    head = companion.space.ledger.head()
-    companion.settle()
-    if companion.space.ledger.head() > head:
-        synced.pushed += sync_persona(tars, name, target, pull=False).pushed
-    return synced

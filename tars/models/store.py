@@ -181,7 +181,3 @@ def _convert(model: Model, source: Path, target: Path) -> None:
 def _require_files(folder: Path, names: Sequence[str]) -> None:
     if absent := [name for name in names if not (folder / name).is_file()]:
         raise ModelError(f"{folder} is not a whole model, since it lacks {', '.join(absent)}: get the model again.")
-
-
-def missing(model: Model) -> ModelError:
-    return ModelError(f"The model {model.name} is not here: run `tars models fetch`.")

@@ -11,7 +11,7 @@ from tars.memory.records import HANDED_BY, INNER_KINDS, Episode, Memory, Revisio
 from tars.memory.rooms import Room
 from tars.memory.scratchpad import Jotting
 from tars.memory.space import Space
-from tars.text import clip, count_tokens, one_line, plural
+from tars.text import clip, clock, count_tokens, one_line, plural
 from tars.tools.lines import MINUTE, Shown, any_line, line, noted_line, relation_line, sections, short, successor_of
 
 PAGE_TOKENS = 4000
@@ -178,6 +178,6 @@ def _heading(episode: Episode) -> str:
 
 
 def _spoken(turn: Turn) -> str:
-    clock = f"{int(turn.start) // 60:02}:{int(turn.start) % 60:02} " if turn.start is not None else ""
+    at = f"{clock(turn.start)} " if turn.start is not None else ""
     state = " (no longer true)" if turn.status == "superseded" else ""
-    return f"{short(turn.id)} {clock}{turn.speaker or 'someone'}{state}: {one_line(turn.visible)}"
+    return f"{short(turn.id)} {at}{turn.speaker or 'someone'}{state}: {one_line(turn.visible)}"

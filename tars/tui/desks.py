@@ -1,5 +1,6 @@
 """The personas, a desk for each that has been visited, and which of them is in view."""
 
+import asyncio
 from contextlib import ExitStack
 
 from textual.app import ComposeResult
@@ -24,10 +25,9 @@ class Desks(Container):
         super().__init__()
         self._tars = tars
         self._cleanup = cleanup
+        self._reconfiguring = asyncio.Lock()
         self.opened: dict[str, Desk] = {}
-        self.personas: dict[str, Persona | None] = {}  # None for one whose file is broken
-        self.locked: set[str] = set()
-        self._problems = self._read_personas()
+        self.personas, self.locked, self._problems = _read_personas(tars)
         self._before_demo = self.current = self._new_desk(Seat(tars, tars.persona(persona)))
         if persona in self.locked:
             self.current.seat.admitted.clear()
@@ -93,8 +93,10 @@ class Desks(Container):
                 self.notify(str(error), severity="error")
 
     async def reconfigure(self) -> None:
-        await in_thread(self._tars.reconfigure)
-        self._report(self._read_personas())
+        async with self._reconfiguring:  # or an earlier reading could land after a later one
+            await in_thread(self._tars.reconfigure)
+            self.personas, self.locked, problems = await in_thread(_read_personas, self._tars)
+        self._report(problems)
         for key, desk in self.opened.items():
             self.personas[key] = desk.seat.persona = self.personas.get(key) or desk.seat.persona
         self.post_message(self.Changed())
@@ -129,17 +131,6 @@ class Desks(Container):
                 return await self._open(Seat(self._tars, persona))
         raise InputError("Every other persona is locked: open one first, or do this from the command line.")
 
-    def _read_personas(self) -> list[str]:
-        problems, self.personas = [], {}
-        for name in persona_names(self._tars.home):
-            try:
-                self.personas[name] = self._tars.persona(name)
-            except TarsError as error:
-                self.personas[name] = None
-                problems.append(str(error))
-        self.locked = {name for name in self.personas if is_locked(self._tars.home.space(name))}
-        return problems
-
     def _report(self, problems: list[str]) -> None:
         for problem in problems:
             self.notify(problem, severity="error", timeout=15)
@@ -161,3 +152,16 @@ class Desks(Container):
         self.current.display = False
         self.current, desk.display = desk, True
         self.post_message(self.Changed())
+
+
+def _read_personas(tars: Tars) -> tuple[dict[str, Persona | None], set[str], list[str]]:
+    """Each by its name, with None for one whose file is broken; those that are locked; and what is broken."""
+    personas: dict[str, Persona | None] = {}
+    problems = []
+    for name in persona_names(tars.home):
+        try:
+            personas[name] = tars.persona(name)
+        except TarsError as error:
+            personas[name] = None
+            problems.append(str(error))
+    return personas, {name for name in personas if is_locked(tars.home.space(name))}, problems

@@ -55,7 +55,3 @@ def spoken(turn: Turn, marked: Sequence[Span] = ()) -> Content:
 
 def lines(rows: list[Content]) -> Content:
     return Content("\n").join(rows)
-
-
-def clock(seconds: float) -> str:
-    return f"{int(seconds) // 60:02}:{int(seconds) % 60:02}"

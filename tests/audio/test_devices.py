@@ -4,7 +4,7 @@ import threading
 import numpy as np
 import pytest
 
-from tars.audio.devices import Microphone, system_audio
+from tars.audio.devices import Microphone, SystemAudio
 from tars.audio.player import play
 from tars.audio.samples import silence
 from tars.errors import AudioError
@@ -53,7 +53,7 @@ def test_a_native_format_is_converted(sounddevice_is):
     [
         ("raise OSError('PortAudio library not found')", Microphone, "needs the PortAudio library"),
         (NO_INPUTS, Microphone, "No microphone was found"),
-        (ONLY_48_KHZ_STEREO, system_audio, "System audio needs PulseAudio or PipeWire"),
+        (ONLY_48_KHZ_STEREO, SystemAudio, "System audio needs PulseAudio or PipeWire"),
         (ONLY_48_KHZ_STEREO, lambda: Microphone("Yeti"), r"no input 'Yeti': give --device one of 1 \(USB\)"),
     ],
     ids=["portaudio", "microphone", "monitor", "device"],

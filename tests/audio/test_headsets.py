@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tars.audio.check import check_sides
-from tars.audio.devices import Microphone, system_audio
+from tars.audio.devices import Microphone, SystemAudio
 from tars.audio.player import play
 from tars.audio.samples import RATE, silence
 from tars.errors import AudioError
@@ -58,7 +58,7 @@ def ear(virtual_audio):
 
 
 def test_both_sides_follow_a_headset(virtual_audio, ear):
-    mine, theirs = ear(lambda tell: Microphone("", tell)), ear(system_audio)
+    mine, theirs = ear(lambda tell: Microphone("", tell)), ear(SystemAudio)
     virtual_audio.say(tone(300))
     virtual_audio.play(tone(400))
     virtual_audio.plug_in("Jabra")
@@ -102,7 +102,7 @@ def test_the_loudspeakers_do_not_take_the_place_of_a_microphone(virtual_audio, e
 
 
 def test_sound_is_played_to_its_end_or_until_stopped(virtual_audio, ear):
-    theirs, stop = ear(system_audio), threading.Event()
+    theirs, stop = ear(SystemAudio), threading.Event()
     play([tone(400), tone(700, 0.3)], stop)
     assert theirs.finish() == {400, 700}
 

@@ -113,3 +113,14 @@ def test_a_terminal_shows_the_state_and_takes_memos_and_commands(listener, space
         os.close(theirs)
     [memo] = space.episodes.turns(space.episodes.recent()[0].id)
     assert memo.is_memo and memo.speaker == "Ada"
+
+
+def test_a_locked_persona_is_asked_for_its_passphrase(cli, no_models, monkeypatch):
+    monkeypatch.setenv("TARS_PASSPHRASE", "open sesame")
+    cli("persona", "lock", "scribe")
+    monkeypatch.delenv("TARS_PASSPHRASE")
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+    monkeypatch.setattr("tars.cli.common.ask_passphrase", lambda _: "open sesame")
+    monkeypatch.setattr("tars.app.listening.listen", lambda _, companion, *__, **___: sys.exit(companion.space.name))
+    with pytest.raises(SystemExit, match="scribe"):
+        cli("listen", "-p", "scribe")

@@ -1,12 +1,17 @@
 """Walking the blocks of the chat, to copy one."""
 
+from textual.content import Content
 from textual.widget import Widget
 
+from tars.tui.actions import ACTIONS
+from tars.tui.chat.line import Line, link
 from tars.tui.chat.scrollback import Scrollback
+from tars.tui.theme import MUTED, literal
 
 
 class BlockCursor:
     def __init__(self, scrollback: Scrollback) -> None:
+        self.hint = Line("pending")  # the keys, while a block is chosen
         self._scrollback = scrollback
         self._chosen: Widget | None = None
 
@@ -32,6 +37,8 @@ class BlockCursor:
         if self._chosen:
             self._chosen.remove_class("-chosen")
         self._chosen = block
+        keys = literal(" copies this block · Alt+Up/Down moves · Esc leaves", MUTED)
+        self.hint.say(link("copy", ACTIONS["copy"].key_name) + keys if block else Content())
         if block:
             block.add_class("-chosen")
             if not self._scrollback.region.contains_region(block.region):

@@ -2,33 +2,30 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.content import Content
 
 from tars.chat.shapes import Attachment, Exchange
 from tars.dates import now
 from tars.errors import InputError, TarsError
 from tars.text import clip, one_line, plural
-from tars.tui.actions import ACTIONS
 from tars.tui.background import attempt, in_thread
 from tars.tui.chat.arrivals import Arrivals
 from tars.tui.chat.asking import Ask, Asking
+from tars.tui.chat.attachments import Attachments
 from tars.tui.chat.blocks import BlockCursor
-from tars.tui.chat.line import Line, link
 from tars.tui.chat.opening import OpeningNote
 from tars.tui.chat.prompt import Draft
 from tars.tui.chat.reading import Reader
 from tars.tui.chat.scrollback import Scrollback
-from tars.tui.chat.view import ExchangeView, attached
+from tars.tui.chat.view import ExchangeView
 from tars.tui.chat.welcome import ModelOffer, Welcome
 from tars.tui.clipboard import copy
 from tars.tui.messages import ActivityChanged, Reconfigured, Refused, ReplyEnded, ReplyGrew
 from tars.tui.seat import Seat
-from tars.tui.theme import MUTED, lines, literal
+from tars.tui.theme import MUTED, literal
 
 
 class ChatPane(Vertical):
@@ -40,11 +37,10 @@ class ChatPane(Vertical):
         self._scrollback = Scrollback(Reader(seat), self._follow_chat)
         self._cursor = BlockCursor(self._scrollback)
         self._opening = OpeningNote()
-        self._pending = Line("pending")
+        self._attachments = Attachments()
         self._welcome = Welcome(seat)
         self._offer = ModelOffer(seat)
         self._asking: Asking | None = None
-        self._attachments: list[Attachment] = []
         self._announced: object = (None, "")
 
     @property
@@ -66,7 +62,8 @@ class ChatPane(Vertical):
         return self._scrollback.stretch.last
 
     def compose(self) -> ComposeResult:
-        yield from (self._opening, self._welcome, self._scrollback, self.arrivals, self._pending, self._offer)
+        yield from (self._opening, self._welcome, self._scrollback)
+        yield from (self.arrivals, self._attachments, self._cursor.hint, self._offer)
 
     def on_mount(self) -> None:
         # A persona with a past may have a chat to show, and a welcome would only flash before it.
@@ -76,7 +73,7 @@ class ChatPane(Vertical):
         last = self._last
         match action:
             case "cancel":
-                notes = (self._pending, self._opening, self.arrivals, self._offer)
+                notes = (self._attachments, self._cursor.hint, self._opening, self.arrivals, self._offer)
                 return self.is_replying or any(note.display for note in notes) or not self._scrollback.is_at_end
             case "sources":
                 return bool(last and last.citations)
@@ -94,9 +91,9 @@ class ChatPane(Vertical):
         if self.is_replying:
             self.post_message(Refused(text, "A reply is on its way: wait for it, or press Esc twice to stop it."))
             return
-        reader, attachments = self._scrollback.reader, self._attachments
+        reader, attachments = self._scrollback.reader, self._attachments.files
         self._start(text, attachments, lambda: partial(reader.chat().ask, text, attachments=attachments))
-        self._set_attachments([])
+        self._attachments.hold([])
 
     def action_retry(self) -> None:
         if last := self._last:
@@ -123,23 +120,10 @@ class ChatPane(Vertical):
 
     @attempt()
     async def action_attach(self, place: str = "") -> None:
-        from tars.tui.dialogs import AskText
-
-        def read(place: str) -> Attachment:
-            from tars.app.attaching import read_attachment
-
-            return read_attachment(Path(place.strip("'\"")))  # a file that is dropped on a terminal comes quoted
-
-        about = "Type its path, or drop it here. It goes with your next message."
-        if not place:
-            answer = await self.app.push_screen_wait(AskText("Attach a text file", about=about))
-            place = answer or ""
-        if place:
-            try:
-                attachment = await in_thread(read, place)
-                self._set_attachments([*self._attachments, attachment])
-            except TarsError as error:
-                self._refuse("", str(error))
+        try:
+            await self._attachments.add(place)
+        except TarsError as error:
+            self._refuse("", str(error))
 
     def action_copy(self) -> None:
         block = self._cursor.text
@@ -153,17 +137,16 @@ class ChatPane(Vertical):
 
     def action_cancel(self) -> None:
         """One thing a press, the nearest to hand first."""
-        if self._cursor.text is not None:
+        if self._cursor.hint.display:
             self._cursor.choose(None)
         elif self._asking:
             self._asking.press_stop()
         elif not self._scrollback.is_at_end:
             self.jump(1)
-        elif self._attachments:
-            self._set_attachments([])
+        elif self._attachments.files:
+            self._attachments.hold([])
         else:
             self._dismiss_notes()
-        self._show_pending()
 
     @attempt()
     async def action_clear(self) -> None:
@@ -194,7 +177,6 @@ class ChatPane(Vertical):
 
     def walk(self, direction: int) -> None:
         self._cursor.step(direction)
-        self._show_pending()
 
     async def reload(self) -> None:
         """A reply that is on its way reloads for itself when it ends."""
@@ -215,7 +197,6 @@ class ChatPane(Vertical):
     @on(ExchangeView.BlockClicked)
     def _choose_block(self, event: ExchangeView.BlockClicked) -> None:
         self._cursor.toggle(event.block)
-        self._show_pending()
 
     def _start(
         self,
@@ -255,7 +236,7 @@ class ChatPane(Vertical):
         finally:
             self._asking = None
             if not (is_stored or answer or is_retry):
-                self._set_attachments([] if replaces_last else sent.attachments)
+                self._attachments.hold([] if replaces_last else sent.attachments)
                 self._refuse(sent.question, problem)
             self.post_message(ReplyEnded(self.seat.key, answer, asking.cancel.is_set()))
             self.post_message(ActivityChanged())
@@ -283,20 +264,6 @@ class ChatPane(Vertical):
         if (last, self.usage_text) != self._announced:
             self._announced = (last, self.usage_text)
             self.post_message(ActivityChanged())
-
-    def _set_attachments(self, attachments: list[Attachment]) -> None:
-        self._attachments = attachments
-        self._show_pending()
-
-    def _show_pending(self) -> None:
-        rows = [
-            attached(each) + literal(" · goes with your next message; Esc drops it", MUTED)
-            for each in self._attachments
-        ]
-        if self._cursor.text is not None:
-            keys = literal(" copies this block · Alt+Up/Down moves · Esc leaves", MUTED)
-            rows.append(Content.assemble(link("copy", ACTIONS["copy"].key_name), keys))
-        self._pending.say(lines(rows))
 
     def _dismiss_notes(self) -> None:
         self._offer.display = False

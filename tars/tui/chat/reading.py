@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from tars.chat.shapes import Exchange
 from tars.dates import spoken_date
 from tars.models.usage import Usage
-from tars.text import one_line
+from tars.text import clock, one_line
 from tars.tui.seat import Seat
-from tars.tui.theme import clock
 
 if TYPE_CHECKING:
     from tars.chat.conversation import Chat

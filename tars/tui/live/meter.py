@@ -6,7 +6,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tars.capture.events import Channel
-from tars.tui.theme import MUTED, clock, literal
+from tars.text import clock
+from tars.tui.theme import MUTED, literal
 
 BARS = "▁▂▃▄▅▆▇█"
 WIDTH = 8

@@ -6,10 +6,10 @@ from textual.content import Content
 
 from tars.dates import spoken_date
 from tars.memory.records import Memory
-from tars.text import one_line
+from tars.text import clock, one_line
 from tars.tui.live.rows import ROWS_SHOWN, Row
 from tars.tui.seat import Seat
-from tars.tui.theme import MUTED, clock, kind_label, literal, note_text, spoken
+from tars.tui.theme import MUTED, kind_label, literal, note_text, spoken
 
 
 class Board(NamedTuple):

@@ -8,12 +8,12 @@ from textual.content import Content
 
 from tars.app import meetings
 from tars.memory.records import Span, Turn
-from tars.text import plural
+from tars.text import clock, plural
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Confirm
 from tars.tui.hanging import Hanging
 from tars.tui.page import Page, Records
-from tars.tui.theme import MUTED, clock, spoken
+from tars.tui.theme import MUTED, spoken
 
 
 class Transcript(Records[Turn]):

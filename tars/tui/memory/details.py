@@ -10,12 +10,12 @@ from tars.dates.clock import local
 from tars.memory.records import Episode, Memory, Span, Turn
 from tars.memory.space import Space
 from tars.recall.hits import SHORT_ID
-from tars.text import plural
+from tars.text import clock, plural
 from tars.tools.lines import MINUTE, as_of_today, successor_of
 from tars.tools.looking import Found
 from tars.tools.pages import changes_to, earlier_values, shown_turns
 from tars.tui.page import SOURCE
-from tars.tui.theme import MUTED, clock, kind_label, lines, literal, note_line, spoken
+from tars.tui.theme import MUTED, kind_label, lines, literal, note_line, spoken
 
 LAYERS = ("Abstract", "Overview", "Turns")
 WRITERS = {"local": "the local extractor", SOURCE: "you"}
