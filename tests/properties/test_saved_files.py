@@ -11,9 +11,7 @@ from tars.importers.vault.reading import is_page, read_pages
 ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
-@pytest.mark.parametrize(
-    "text", ["一凡：我们周五上线。\n小李：好的。\n", "Иван: Начнём в среду.\nОльга: Хорошо.\n"]
-)
+@pytest.mark.parametrize("text", ["一凡：我们周五上线。\n小李：好的。\n", "Иван: Начнём в среду.\nОльга: Хорошо.\n"])
 def test_text_need_not_start_in_ascii(tmp_path, text):
     path = tmp_path / "talk.txt"
     for encoding in ENCODINGS:
