@@ -4,6 +4,15 @@
 class TarsError(Exception):
     """A failure that a front end shows as it is, with no traceback."""
 
+    def __init__(self, *message: object, for_logs: str = "") -> None:
+        super().__init__(*message)
+        self._for_logs = for_logs
+
+    @property
+    def for_logs(self) -> str:
+        """What may be stored or logged, where the sentence itself could quote a memory."""
+        return self._for_logs or str(self)
+
 
 class InputError(TarsError):
     """An argument, a text or a file that TARS cannot take."""

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import pyjson5
 
 _TOKEN = re.compile(
-    r"""(?P<comment>//[^\r\n]*|/\*.*?\*/) | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | [^\s{}\[\],:/]+ | \S""",
+    r"""(?P<comment>//[^\r\n\u2028\u2029]*|/\*.*?\*/|\ufeff)
+    | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' | [^\s\ufeff{}\[\],:/]+ | \S""",
     re.VERBOSE | re.DOTALL,
 )
 _INDENT = re.compile(r"^[ \t]+(?=[\"'\w])", re.MULTILINE)

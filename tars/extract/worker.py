@@ -67,7 +67,7 @@ class Lane:
                 return False
             known = isinstance(error, TarsError)
             log.debug("A job failed", exc_info=not known)
-            reason = str(error) if known else f"Taking notes failed with {fault_of(error)}."
+            reason = error.for_logs if isinstance(error, TarsError) else f"Taking notes failed with {fault_of(error)}."
             self._space.jobs.retry_later(job, reason)
             if isinstance(error, RateLimitedError):
                 self._space.jobs.put_off(list(self._handlers), error.seconds or FIRST_RETRY_SECONDS)

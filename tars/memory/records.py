@@ -33,7 +33,7 @@ def new_id() -> str:
 
 def derived_id(*source: object) -> str:
     """The same id on every machine for a record that comes from the same source."""
-    return hashlib.sha256("\x1f".join(map(str, source)).encode()).hexdigest()[:16]
+    return hashlib.sha256("\x1f".join(map(str, source)).encode(errors="surrogatepass")).hexdigest()[:16]
 
 
 class Record(Struct, frozen=True, kw_only=True):

@@ -107,9 +107,14 @@ class Endpoint:
             return RateLimitedError(f"{who} is over its rate limit or quota: {wait}, or check the account.", seconds)
         if seconds:
             return RateLimitedError(f"{who} is busy: {wait}.", seconds)
-        return ModelError(self._explain(error, detail, who))
+        if explained := self._explain(error, detail, who):
+            return ModelError(explained)
+        # A provider's own complaint may repeat the prompt.
+        reason = clip(one_line(printable(re.sub(r"litellm\.\w+: ", "", detail.partition("\n")[0]))), 40).rstrip(".")
+        fix = f"try again, or check [{self._section}] in config.toml."
+        return ModelError(f"{who} failed ({reason}): {fix}", for_logs=f"{who} failed ({type(error).__name__}): {fix}")
 
-    def _explain(self, error: Exception, detail: str, who: str) -> str:
+    def _explain(self, error: Exception, detail: str, who: str) -> str | None:
         litellm, section = import_litellm(), f"[{self._section}]"
         status = getattr(error, "status_code", None)
         if isinstance(error, litellm.Timeout):
@@ -125,5 +130,4 @@ class Endpoint:
         if re.search(r"connection (error|refused)|cannot connect|name or service|name resolution", detail, re.I):
             fix = "start it with `ollama serve`" if self.is_ollama else "start the server"
             return f"Cannot reach {who}: {fix}, or check api_base under {section} in config.toml."
-        reason = clip(one_line(printable(re.sub(r"litellm\.\w+: ", "", detail.partition("\n")[0]))), 40).rstrip(".")
-        return f"{who} failed ({reason}): try again, or check {section} in config.toml."
+        return None

@@ -8,6 +8,7 @@ import pytest
 from tars.app.project import init_project
 from tars.app.tokens import issue, owner_token
 from tars.home import PERSONAL, SHAREABLE
+from tars.tools import specs
 from tars.tui.app import TarsApp
 
 SECRET = "periwinkle"
@@ -61,6 +62,16 @@ Reporter().warn("The disk is full.")
     assert SECRET not in said
     assert "uvicorn.error: ERROR" in said
     assert said.endswith("KeyError\nThe disk is full.\n")
+
+
+def test_a_job_that_fails_does_not_repeat_the_providers_words(no_models, open_tars, provider, warnings):
+    provider.status, provider.failure = 400, f"Cannot take {SECRET}"
+    companion = open_tars(provider.settings()).open("tars")
+    companion.tools("test").record(specs.Record(text=f"My favourite colour is {SECRET}.", close=True))
+    companion.settle()
+    said = " ".join(filter(None, [*warnings.messages, *companion.space.ledger.column("SELECT error FROM jobs")]))
+    assert "failed (BadRequestError)" in said
+    assert SECRET not in said
 
 
 async def test_a_crash_of_the_screen_shows_no_values(no_models, open_tars, capsys):

@@ -140,7 +140,7 @@ OBJECTS = st.dictionaries(KEYS, VALUES, max_size=3)
 
 
 @examples(40)
-@given(OBJECTS, OBJECTS, st.sampled_from(["", " /* kept, } */ ", ' // kept " {\n']))
+@given(OBJECTS, OBJECTS, st.sampled_from(["", "\ufeff", " // kept\u2028", " /* kept, } */ ", ' // kept " {\n']))
 def test_splicing_changes_the_values_and_keeps_the_comments(old, changes, comment):
     text = json.dumps(old, separators=(f"{comment},", ":"))[:-1] + comment + "}"
     written = JSON5.rewrite(text, old | changes)

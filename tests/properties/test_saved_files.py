@@ -1,5 +1,7 @@
 """A file as people really save it gives what a clean one does."""
 
+import json
+
 import pytest
 
 from tars.app.attaching import read_attachment
@@ -7,6 +9,7 @@ from tars.files import read_text
 from tars.importers.formats import read_file
 from tars.importers.persona import is_export, read_export
 from tars.importers.vault.reading import is_page, read_pages
+from tests.importers.test_formats import CLAUDE
 
 ENCODINGS = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
@@ -35,3 +38,8 @@ def test_exports_are_known_again_after_an_editor_or_a_shell_has_saved_them(no_mo
         assert is_page(page)
         assert is_export(whole)
         assert (read_pages([page]), read_export(whole)) == clean
+
+
+def test_half_an_emoji_in_an_id_does_no_harm(tmp_path):
+    (path := tmp_path / "conversations.json").write_text(json.dumps([CLAUDE | {"uuid": "\ud83d"}]))
+    assert read_file(path, "Me")[0].turns
