@@ -152,6 +152,6 @@ class _Handing:
 def _words(turns: Mapping[str, Turn], span: Span) -> str:
     """Nothing, if any of them are forgotten."""
     turn = turns.get(span.turn)
-    if not turn or any(span.overlaps(Span(turn.id, veil.start, veil.end)) for veil in turn.forgotten):
+    if not turn or turn.has_forgotten(span.start, span.end):
         return ""
     return turn.text[span.start : span.end].strip()

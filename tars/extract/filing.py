@@ -56,7 +56,8 @@ def apply_verdict(space: Space, proposal: Proposal, filed: dict[str, str]) -> No
             space.truth.doubt(*sorted((other, new), key=lambda each: each.time))
 
 
-def withdraw_unconfirmed(space: Space, turns: Sequence[Turn], confirmed: set[str]) -> None:
+def archive_guesses(space: Space, turns: Sequence[Turn], confirmed: set[str]) -> None:
+    """The unsure local notes on turns that a model has read, but for those that it noted too."""
     ids = {turn.id for turn in turns}
     drawn = space.memories.drawn_from(ids)
     successors = space.memories.successors_among(memory.id for memory in drawn)
@@ -75,9 +76,7 @@ def _is_off_limits(space: Space, new: Memory) -> bool:
     """Asked at the last moment, since the user may have forgotten the words while they were being read."""
     span = new.evidence[0]
     turns = space.episodes.turns_by_id([span.turn])
-    veils = [veil for turn in turns for veil in turn.veils if veil.reason == "forgotten"]
-    is_forgotten = any(veil.start < span.end and span.start < veil.end for veil in veils)
-    return is_forgotten or any(turn.is_recital for turn in turns)
+    return any(turn.is_recital or turn.has_forgotten(span.start, span.end) for turn in turns)
 
 
 def _earlier_reading(space: Space, new: Memory, taken: set[str]) -> Memory | None:

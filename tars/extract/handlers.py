@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tars.config import UserConfig
 from tars.dates import now
-from tars.extract.filing import apply_verdict, file_proposals, withdraw_unconfirmed
+from tars.extract.filing import apply_verdict, archive_guesses, file_proposals
 from tars.extract.following_up import follow_up
 from tars.extract.judging import Judge
 from tars.extract.layering import follow_template, narrate, summarise
@@ -75,7 +75,7 @@ class Extraction:
 
         def store() -> None:
             turns = passage.turns[passage.first_new :]
-            withdraw_unconfirmed(self._space, turns, file_proposals(self._space, proposals))
+            archive_guesses(self._space, turns, file_proposals(self._space, proposals))
 
         return step._replace(store=store)
 

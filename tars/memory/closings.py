@@ -53,9 +53,7 @@ class Closings:
     def words(self, closing: Closing) -> str:
         """What was said; nothing once any of it is forgotten."""
         turn = self.turn(closing)
-        if not turn or any(
-            veil.reason == "forgotten" and veil.start < closing.end and closing.start < veil.end for veil in turn.veils
-        ):
+        if not turn or turn.has_forgotten(closing.start, closing.end):
             return ""
         return turn.text[closing.start : closing.end]
 

@@ -157,6 +157,10 @@ class Turn(Record, frozen=True, kw_only=True):
     def is_borrowed(self) -> bool:
         return any("/" in cite for cite in self.cites)
 
+    def has_forgotten(self, start: int, end: int) -> bool:
+        """Any of these characters."""
+        return any(veil.start < end and start < veil.end for veil in self.forgotten)
+
     def _without(self, veils: list[Veil]) -> str:
         if not veils:
             return self.text
