@@ -1,6 +1,6 @@
 """`remember` acknowledged by a running `tars mcp`, beside a bare SQLite insert behind the same transport.
 
-python -m benchmarks.remember [--rounds N]
+python -m benchmarks.remember [--rounds N] [--burst N]
 
 The baseline is a minimal server on the same SDK, with the ledger's durability settings. Each round gives each server
 a burst of calls, one straight after another, and then lets TARS finish its background work, which would slow the other.
@@ -27,7 +27,6 @@ from tars.app.tars import Tars
 from tars.home import Home
 
 LIMIT = 3.0
-BURST = 40
 
 BARE = """
 import os, pathlib
@@ -82,7 +81,8 @@ def await_background_work(companion: Companion) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=6)
-    rounds, waits = parser.parse_args().rounds, {"bare": [], "tars": []}
+    parser.add_argument("--burst", type=int, default=40, help="beyond a second's worth, the jobs run beside it")
+    arguments, waits = parser.parse_args(), {"bare": [], "tars": []}
     with (
         tempfile.TemporaryDirectory() as home,
         Tars(Home(Path(home))) as onlooker,
@@ -91,10 +91,10 @@ def main() -> None:
     ):
         for server in (bare, tars):
             server.remember()  # the first call opens the store and loads the models
-        for _ in range(rounds):
+        for _ in range(arguments.rounds):
             await_background_work(onlooker.open("tars"))
             for name, server in (("bare", bare), ("tars", tars)):
-                waits[name] += [server.remember() for _ in range(BURST)]
+                waits[name] += [server.remember() for _ in range(arguments.burst)]
     for name, times in waits.items():
         median, mean, p95 = statistics.median(times), statistics.mean(times), statistics.quantiles(times, n=20)[-1]
         print(f"{name} median {median * 1e3:5.2f} ms, mean {mean * 1e3:5.2f}, 95th percentile {p95 * 1e3:5.2f}")

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # Other processes' writes and retries that fall due are noticed this often.
 POLL_SECONDS = 2.0
+SECONDS_OF_A_LULL, LONGEST_WAIT_FOR_A_LULL = 0.05, 1.0
 
 
 class Step(NamedTuple):
@@ -149,6 +150,14 @@ class Worker:
             if not self._reporting(work):
                 self._stopping.wait(10 * POLL_SECONDS)
             alarm.wait(POLL_SECONDS)
+            self._await_lull(alarm)
+
+    def _await_lull(self, alarm: threading.Event) -> None:
+        """So that a burst of writes has the ledger to itself, and is indexed in one go."""
+        deadline = time.monotonic() + LONGEST_WAIT_FOR_A_LULL
+        while alarm.is_set() and time.monotonic() < deadline:
+            alarm.clear()
+            self._stopping.wait(SECONDS_OF_A_LULL)
 
     def _reporting(self, work: Callable[[], None]) -> bool:
         try:

@@ -1,5 +1,6 @@
 """The full-text table. It needs no model, so text is always found by its words."""
 
+import json
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -11,10 +12,12 @@ from tars.recall.table import Table
 from tars.report import Reporter
 
 MOST_SKIMMED_FOR = 12  # terms
-_SKIM = " UNION ALL ".join(
+_HAVING = " UNION ALL ".join(
     f"SELECT * FROM (SELECT id FROM {table} WHERE {text} LIKE ?1 ORDER BY rowid DESC LIMIT 2000)"
     for table, text in (("memories", "text"), ("turns", "text"), ("episodes", "title || abstract"))
 )
+# As one row: each row is a wait for the interpreter, which the indexer is keeping busy.
+_SKIM = f"SELECT json_group_array(id) FROM ({_HAVING})"
 
 
 class Wanted(NamedTuple):
@@ -60,7 +63,7 @@ class Keywords(Table):
         matches: dict[str, set[str]] = {}
         for term in wanted[:MOST_SKIMMED_FOR]:
             letters = term.removesuffix("i") if len(term) > 3 else term  # "happi" is the stem of "happy"
-            for id in self._space.ledger.column(_SKIM, f"%{letters}%"):
+            for id in json.loads(self._space.ledger.value(_SKIM, f"%{letters}%")):
                 matches.setdefault(id, set()).add(term)
         ids = _best(matches, 5 * limit)
         entries = entries_for(self._space, set(ids))

@@ -136,7 +136,8 @@ async def test_a_long_chat_mounts_only_what_is_near_and_scrolls_both_ways_while_
     tui, provider, space, no_models
 ):
     turns = [NewTurn(f"Number {at}?", role="assistant" if at % 2 else "user", is_recital=True) for at in range(2000)]
-    space.episodes.append(space.episodes.start("chat", source="chat").id, turns)
+    space.episodes.append(chat := space.episodes.start("chat", source="chat").id, turns)
+    space.jobs.mark_read(chat, len(turns))  # the pilot waits up to two seconds a key while any thread is busy
     gate = threading.Event()
     provider.reply = held(gate, "Once upon", " a time")
     async with tui(provider.settings(), size=(80, 24)) as user:

@@ -15,7 +15,7 @@ async def test_dictation_fills_the_prompt_and_a_spoken_reply_is_not_heard_as_the
     tui, space, provider, virtual_audio, speech
 ):
     provider.reply = "Good, the report is on my list. I will remind you about it tomorrow morning."
-    async with tui(f'{provider.settings()}\n[speech]\nmodel = "base"\n') as user:
+    async with tui(f'{provider.settings()}\n[speech]\nmodel = "base"\n', size=(80, 24)) as user:
         await user.press("alt+v")
         await user.sees("● Dictating")
         await asyncio.to_thread(virtual_audio.say, speech.launch)
