@@ -37,6 +37,7 @@ def main() -> None:
         used = {name: megabytes(folder) for name, folder in folders.items()}
         companion.index.drop()
         companion.index.update()
+        companion.index.sweep()  # or the rebuild's own older files would flatter the ratio
         fresh = {name: megabytes(folder) for name, folder in folders.items()}
     for name in folders:
         print(f"{name}: {used[name]:.1f} MB, rebuilt {fresh[name]:.1f} MB: {used[name] / fresh[name]:.2f}x")

@@ -78,10 +78,12 @@ def server_memory(home: Path, questions: Sequence[str]) -> float:
 
         for message in MESSAGES:
             send(message)
+        deadline = time.monotonic() + 180
         for question in questions:
             call = {"id": 3, "method": "tools/call", "params": {"name": "recall", "arguments": {"query": question}}}
-            replies = (send(call) for _ in range(20))
-            assert any(b'"isError":false' in reply and b"keyword only" not in reply for reply in replies), question
+            while b"keyword only" in (reply := send(call)) and time.monotonic() < deadline:
+                pass  # the embedder is still loading
+            assert b"keyword only" not in reply and not json.loads(reply)["result"].get("isError"), reply
         return psutil.Process(server.pid).memory_info().rss
 
 
