@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 SECONDS_TO_USE_A_MODEL = 0.5
+CROWD = 2  # errands under way
 
 _deadline: ContextVar[float | None] = ContextVar("deadline", default=None)
 
@@ -42,12 +43,19 @@ class Errand:
 
     def __init__(self) -> None:
         self._overdue: Future[Any] | None = None
+        self._under_way: set[Future[Any]] = set()
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self._under_way) >= CROWD
 
     def run(self, work: Callable[[], T], seconds: float | None = None) -> T | None:
         """Its result, or None if that does not come in time."""
         if self._overdue and wait([self._overdue], at_most(seconds)).not_done:
             return None
         outcome: Future[T] = Future()
+        self._under_way.add(outcome)
+        outcome.add_done_callback(self._under_way.discard)
         threading.Thread(target=_fulfil, args=(outcome, work), name="errand", daemon=True).start()
         if wait([outcome], at_most(seconds)).done:
             return outcome.result()

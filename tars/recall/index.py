@@ -104,8 +104,10 @@ class Index:
 
     def nearest(self, text: str, words: dict[str, str], only: Filter, limit: int, patience: float | None) -> Nearest:
         """`words` maps the query's terms to their words."""
-        # A client does not wait for a backlog, which is the worker's to clear.
-        is_backlog = hurry.is_on() and self.vectors.behind() > CHANGES_WORTH_A_PROGRESS_BAR
+        # A client does not wait for a backlog, nor queue with a crowd to catch up. Both are left to the worker.
+        is_backlog = hurry.is_on() and (
+            self._by_meaning.is_crowded or self.vectors.behind() > CHANGES_WORTH_A_PROGRESS_BAR
+        )
         work = partial(self._nearest, text, words, only, limit, patience, 0 if is_backlog else CATCH_UP_SECONDS)
         if not hurry.is_on():
             return work()
@@ -123,7 +125,7 @@ class Index:
         if not hurry.is_on():
             self._catch_up_words()
             return True
-        if self.keywords.behind():
+        if self.keywords.behind() and not self._by_meaning.is_crowded:
             self._by_word.run(self._catch_up_words, CATCH_UP_SECONDS / 2)
         if not self.keywords.is_open:
             self._by_word.run(self.keywords.size, CATCH_UP_SECONDS / 2)
