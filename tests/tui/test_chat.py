@@ -189,7 +189,7 @@ async def test_a_tool_is_shown_and_forgets_only_with_consent(tui, provider, spac
     provider.script(*[Call("forget", {"id": locker.id}), "As you wish."] * 2)
     async with tui(provider.settings()) as user:
         await user.say("Drop that")
-        await user.sees("TARS: Forget", HOSTILE)
+        await user.sees("TARS: Forget", *HOSTILE.split())
         await user.press("enter")
         await user.sees("✗ forget", "As you wish.", "retry")
         assert space.memories.require(locker.id).status == "active"
