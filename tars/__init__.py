@@ -12,7 +12,7 @@ from tars.errors import InputError, LockedError, NotFoundError, TarsError
 if TYPE_CHECKING:
     from tars.app.session import Session
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "LockedError", "NotFoundError", "Session", "TarsError", "__version__", "open"]
 
 
