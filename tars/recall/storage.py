@@ -16,6 +16,8 @@ from tars.files import move_over
 INDEX_FOLDER = "index"
 # Else the cursor could outlive the rows. Each table needs it: whatever its docs say, none inherits it from `connect`.
 FSYNC = {"local_fsync": "true"}
+# For each table. LanceDB's own bounds are gigabytes, and every write adds a version that it would keep cached.
+INDEX_CACHE_BYTES, METADATA_CACHE_BYTES = 32 << 20, 8 << 20
 
 
 class Cursor(msgspec.Struct, frozen=True):
@@ -38,6 +40,13 @@ def remove_all_but(persona_folder: Path, tables: Collection[str]) -> None:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
+def _connect(place: Path | str, **options: Any) -> Any:
+    """With caches of its own, since a shared one would outlive a table that is rebuilt or purged."""
+    import lancedb
+
+    return lancedb.connect(place, session=lancedb.Session(INDEX_CACHE_BYTES, METADATA_CACHE_BYTES), **options)
+
+
 class OnDisk:
     def __init__(self, persona_folder: Path, name: str) -> None:
         self._folder = persona_folder / INDEX_FOLDER
@@ -49,10 +58,8 @@ class OnDisk:
         return str(self._data)
 
     def database(self) -> Any:
-        import lancedb
-
         # An interval of zero sees other processes' writes.
-        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0))
+        return _connect(self._folder, read_consistency_interval=timedelta(0))
 
     def cursor(self) -> Cursor:
         with suppress(OSError, msgspec.DecodeError):
@@ -81,10 +88,8 @@ class InMemory:
         return "in memory"
 
     def database(self) -> Any:
-        import lancedb
-
         if self._database is None:
-            self._database = lancedb.connect("memory://")
+            self._database = _connect("memory://")
         return self._database
 
     def cursor(self) -> Cursor:

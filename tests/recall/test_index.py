@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 
+import lancedb
 import pytest
 
 from tars.recall.entries import Filter
@@ -146,3 +147,16 @@ def test_every_table_is_told_to_sync_its_files(no_models, companion, monkeypatch
     companion.index.keywords.catch_up(60)
     assert Keywords(companion.space, None).size() == 1
     assert options == {name: {"local_fsync": "true"} for name in ("create_table", "open_table")}
+
+
+def test_what_is_cached_of_a_table_stays_bounded_as_it_is_written_and_searched(no_models, open_tars, monkeypatch):
+    bound, sessions, make = 100_000, [], lancedb.Session
+    monkeypatch.setattr("tars.recall.storage.INDEX_CACHE_BYTES", bound)
+    monkeypatch.setattr("tars.recall.storage.METADATA_CACHE_BYTES", bound)
+    monkeypatch.setattr(lancedb, "Session", lambda *sizes: sessions.append(make(*sizes)) or sessions[-1])
+    companion = open_tars().open("tars")
+    for number in range(40):
+        companion.space.memories.remember(f"Crate {number} holds lanterns")
+        companion.settle()
+        assert companion.recall.search("lanterns").hits
+    assert 0 < max(session.size_bytes for session in sessions) < 3 * bound
