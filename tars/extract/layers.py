@@ -98,7 +98,6 @@ def sections_in(overview: str) -> Sections:
 
 
 def _note_line(note: Memory) -> str:
-    # Most notes spell the date out themselves.
-    due = f"due {spoken_date(note.due)}" if note.due and str(note.due.year) not in note.text else ""
+    due = f"due {spoken_date(note.unstated_due)}" if note.unstated_due else ""
     aside = "done" if note.status == "done" else due
     return f"- {one_line(note.text)}{f' ({aside})' if aside else ''}"

@@ -220,6 +220,11 @@ class Memory(Record, frozen=True, kw_only=True):
         return self.status == "active" and self.valid_to is not None and self.valid_to <= today
 
     @property
+    def unstated_due(self) -> Date | None:
+        """Its due date, unless its text spells that out with the year, as most notes do."""
+        return self.due if self.due and str(self.due.year) not in self.text else None
+
+    @property
     def evidence_turns(self) -> list[str]:
         """The id of each turn that it rests on, once."""
         return list(dict.fromkeys(span.turn for span in self.evidence))

@@ -32,7 +32,7 @@ def kind_label(kind: str, width: int = 0) -> Content:
 
 def note_text(memory: Memory) -> Content:
     """With the day on which it is due, unless the text spells that out."""
-    due = f" · due {spoken_date(memory.due)}" if memory.due and str(memory.due.year) not in memory.text else ""
+    due = f" · due {spoken_date(memory.unstated_due)}" if memory.unstated_due else ""
     return literal(one_line(memory.text)) + literal(due, MUTED)
 
 
