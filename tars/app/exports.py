@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,10 +19,6 @@ from tars.memory.space import Space
 from tars.text import plural
 
 MOST_NAMED = 10
-
-
-class _DryRunError(Exception):
-    """Undoes the transaction of a dry run."""
 
 
 class Restored(NamedTuple):
@@ -56,11 +52,9 @@ def import_persona(tars: Tars, path: Path, name: str = "", *, dry_run: bool = Fa
     settings = _settings(tars.home, name, export)
     if settings:
         personas.check_settings(tars.home, name, settings)
-    with suppress(_DryRunError), _space(tars, name, dry_run) as space, space.transaction():
+    with _space(tars, name, dry_run) as space, space.transaction(dry_run=dry_run):
         outcome = restore(space, export.snapshot)
-        if dry_run:
-            raise _DryRunError
-        if settings:
+        if settings and not dry_run:
             personas.save_persona(tars.home, name, settings)
     added = outcome.written
     turns = [each for each in added if isinstance(each, Turn)]

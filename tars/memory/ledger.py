@@ -85,23 +85,24 @@ class Ledger:
         self._listeners.append(listener)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All or nothing. One inside another is undone alone if it fails, and commits with the outer one."""
+    def transaction(self, *, dry_run: bool = False) -> Iterator[None]:
+        """All or nothing, and in a dry run nothing. One inside another is undone alone, and commits with the outer."""
         with self._lock:
             outermost = self._depth == 0
             self.rows("BEGIN IMMEDIATE" if outermost else "SAVEPOINT nested")
             self._depth += 1
+            is_kept = False
             try:
                 yield
-                self.rows("COMMIT" if outermost else "RELEASE nested")
-            except BaseException:
-                if self._db.in_transaction:  # a full disk makes SQLite roll back by itself
-                    for statement in ("ROLLBACK",) if outermost else ("ROLLBACK TO nested", "RELEASE nested"):
-                        self.rows(statement)
-                raise
+                if not dry_run:
+                    self.rows("COMMIT" if outermost else "RELEASE nested")
+                    is_kept = True
             finally:
                 self._depth -= 1
-        if outermost:
+                if not is_kept and self._db.in_transaction:  # a full disk makes SQLite roll back by itself
+                    for statement in ("ROLLBACK",) if outermost else ("ROLLBACK TO nested", "RELEASE nested"):
+                        self.rows(statement)
+        if outermost and is_kept:
             for listener in self._listeners:
                 listener()
 

@@ -107,8 +107,8 @@ class Space:
     def unseal(self, stored: bytes) -> bytes:
         return self.key.unseal(stored) if self.key else stored
 
-    def transaction(self) -> AbstractContextManager[None]:
-        return self.ledger.transaction()
+    def transaction(self, *, dry_run: bool = False) -> AbstractContextManager[None]:
+        return self.ledger.transaction(dry_run=dry_run)
 
     def size(self) -> int:
         """About how many turns and memories it holds, without counting them."""

@@ -1,7 +1,7 @@
 """Storing what a reader found. No memory is put to the judge: its own system has already said what is current."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext
 from itertools import islice
 from typing import Literal
 
@@ -48,10 +48,6 @@ class Account(Struct):
     notes: list[str] = []
 
 
-class _RehearsedError(Exception):
-    """Rolls a dry run back."""
-
-
 class Writer:
     def __init__(self, space: Space, store: Store, user: str) -> None:
         self._space = space
@@ -65,12 +61,8 @@ class Writer:
         self.memories = 0
 
     def write(self, *, dry_run: bool = False) -> None:
-        if not dry_run:
+        with self._space.transaction(dry_run=True) if dry_run else nullcontext():
             self._write()
-            return
-        with suppress(_RehearsedError), self._space.transaction():
-            self._write()
-            raise _RehearsedError
 
     def _write(self) -> None:
         entries = guarded(self._store.path.name, self._store.read)

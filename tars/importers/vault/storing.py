@@ -1,7 +1,6 @@
 """Bringing pages into a space: new records as they are, and edits as if they were made by hand here."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,12 +29,8 @@ class Stored(NamedTuple):
     passed_over: dict[Path, str]  # pages of which something was left out, and why
 
 
-class _DryRunError(Exception):
-    """Undoes the transaction of a dry run."""
-
-
 def store_pages(space: Space, pages: Sequence[Page], *, dry_run: bool = False) -> Stored:
-    with suppress(_DryRunError), space.transaction():
+    with space.transaction(dry_run=dry_run):
         news = [news_in(space, page) for page in pages]
         outcome = restore(space, _Arrivals(space, pages).snapshot())
         edits = [edit for each in news for edit in each.edits]
@@ -44,8 +39,6 @@ def store_pages(space: Space, pages: Sequence[Page], *, dry_run: bool = False) -
         edits += [Edit(each, {"status": "forgotten"}) for each in outcome.written if each.id in unwanted]
         for edit in edits:
             _take_up(space, edit)
-        if dry_run:
-            raise _DryRunError
     passed_over, purged = {}, set(outcome.purged)
     for page, found in zip(pages, news, strict=True):
         if any(entry.record.id in purged for entry in page.entries):
