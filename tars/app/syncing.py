@@ -42,10 +42,11 @@ def sync_persona(
     """Exchange a persona's changes with a target, by default the one in the settings. Not inside a transaction."""
     place = open_target(tars, target)
     companion = tars.open(persona)
-    with FileLock(companion.space.folder / "sync.lock"):
-        exchange = Exchange(companion.space, place, tars.reporter)
+    # On a connection of its own, so that this process's other threads can read during a long merge.
+    with FileLock(companion.space.folder / "sync.lock"), closing(tars.open_space(tars.home, persona)) as space:
+        exchange = Exchange(space, place, tars.reporter)
         if (settings := _own_settings(tars, persona)) is not None:
-            with companion.space.transaction():
+            with space.transaction():
                 exchange.journal.stamp_settings(settings)
         if pull:
             exchange.pull(lambda values: _take_settings(tars, persona, values))

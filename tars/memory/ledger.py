@@ -27,6 +27,8 @@ R = TypeVar("R", bound=Record)
 CLOCK_COUNTER_BITS = 16
 PAGES_IN_A_STEP = 256
 TRIES_TO_COPY = 10
+# Others can read until a transaction's pages go to the file, so up to 200 MB of them wait in memory for the commit.
+PAGES_HELD_BACK = 50_000
 
 
 class Change(NamedTuple):
@@ -51,6 +53,7 @@ class Ledger:
         with self._guarded():
             self._db = connect(path, key)
             self._db.execute("PRAGMA busy_timeout = 5")  # `rows` does the waiting
+            self._db.execute(f"PRAGMA cache_spill = {PAGES_HELD_BACK}")
         try:
             self._migrate(before_upgrade)
             self.device: str = self.value("SELECT value FROM meta WHERE key = 'device'")
@@ -93,6 +96,8 @@ class Ledger:
             self._depth += 1
             is_kept = False
             try:
+                if outermost:  # a newer TARS may have migrated it while this one had it open
+                    check_known(self.path, self.value("PRAGMA user_version"))
                 yield
                 if not dry_run:
                     self.rows("COMMIT" if outermost else "RELEASE nested")

@@ -62,7 +62,15 @@ def test_a_newer_ledger_is_refused_untouched(space):
     before = space.ledger.path.read_bytes()
     with pytest.raises(StoreError, match="newer TARS"):
         Space(space.folder)
+    with pytest.raises(StoreError, match="newer TARS"):
+        space.memories.remember("Written by a process that was running during the upgrade")
     assert space.ledger.path.read_bytes() == before
+
+
+def test_a_ledger_that_is_deleted_while_open_is_called_missing(space):
+    space.ledger.path.unlink()
+    with pytest.raises(StoreError, match="it is missing"):
+        space.memories.remember("Ines keeps bees")
 
 
 def test_an_id_may_be_shortened_while_it_is_unique(space):

@@ -3,9 +3,11 @@
 import gzip
 import shutil
 import threading
+import time
 
 import pytest
 
+from tars import hurry
 from tars.app.locking import is_locked, lock_persona, unlock_persona
 from tars.app.sync_timer import SyncTimer
 from tars.app.syncing import sync_persona
@@ -14,6 +16,7 @@ from tars.errors import ConfigError, InputError, LockedError, StoreError
 from tars.home import Home
 from tars.personas import create_persona, load_persona, update_persona
 from tars.sync import parcels
+from tars.sync.mending import Mending
 from tars.sync.target import Target
 from tests.machines import traces
 
@@ -57,6 +60,27 @@ def test_an_interrupted_sync_and_an_emptied_target_lose_nothing_and_files_stay_f
     shutil.rmtree(target)
     assert a.sync().pushed == 12
     assert machine("c").sync().pulled == 12
+
+
+def test_reading_goes_on_during_a_large_merge(machine, monkeypatch):
+    a, b = machine("a"), machine("b")
+    with a.space.transaction():
+        for number in range(40):  # more than SQLite's cache holds
+            a.say(f"{number} {'long ' * 19_000}")
+    a.sync()
+    b.space.memories.remember("Ines keeps bees")
+    read = []
+
+    def look():
+        with hurry.within(0):
+            read.append(b.texts())
+
+    def fit_in(_):
+        (reader := threading.Thread(target=look)).start()
+        reader.join()
+
+    monkeypatch.setattr(Mending, "fit_in", fit_in)
+    assert (b.sync().pulled, read) == (41, [["Ines keeps bees"]])
 
 
 def test_what_a_target_holds_is_checked(machine, target, warnings):
@@ -124,10 +148,9 @@ def test_the_timer_syncs_what_is_open_and_a_project_keeps_out(machine, open_tars
     a.space.memories.remember("Ines keeps bees")
     a.sync()
     tars = open_tars(f"[sync]\ntarget = '{target}'")
-    space, arrived = tars.open("tars").space, threading.Event()
-    space.ledger.on_commit(lambda: space.memories.count() and arrived.set())
-    timer = SyncTimer(tars)
-    assert arrived.wait(120)
+    space, timer = tars.open("tars").space, SyncTimer(tars)
+    while not space.memories.count():
+        time.sleep(0.01)
     timer.close()
 
     with Tars(Home(tmp_path / ".tars", is_project=True)) as project, pytest.raises(ConfigError, match="project"):
