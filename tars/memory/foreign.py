@@ -1,4 +1,4 @@
-"""Checking a record that was written elsewhere, in an export or a sync file, before it is stored as it is."""
+"""Checking a record that was written elsewhere, in an export, a page or a sync file, before it is stored as it is."""
 
 import re
 from datetime import datetime

@@ -1,6 +1,7 @@
 """A file as people really save it gives what a clean one does."""
 
 import json
+import os
 
 import pytest
 
@@ -8,6 +9,7 @@ from tars.app.attaching import read_attachment
 from tars.files import read_text
 from tars.importers.formats import read_file
 from tars.importers.persona import is_export, read_export
+from tars.importers.stores.finding import Stores
 from tars.importers.vault.reading import is_page, read_pages
 from tests.importers.test_formats import CLAUDE
 
@@ -43,3 +45,34 @@ def test_exports_are_known_again_after_an_editor_or_a_shell_has_saved_them(no_mo
 def test_half_an_emoji_in_an_id_does_no_harm(tmp_path):
     (path := tmp_path / "conversations.json").write_text(json.dumps([CLAUDE | {"uuid": "\ud83d"}]))
     assert read_file(path, "Me")[0].turns
+
+
+def test_other_systems_stores_are_read_the_same_however_they_were_saved(tmp_path):
+    entity = '{"type": "entity", "name": "Zoë", "entityType": "person", "observations": ["Rows daily"]}'
+    files = {
+        "reference/memory.jsonl": f"{entity}\n",
+        "aimemo/export.json": f"[\n{entity}\n]\n",
+        "openclaw/memory/2025-01-02.md": "# Day\n\n- Met Zoë\n- Rowed\n",
+        "ombre/buckets/dynamic/life/a1b2c3d4e5f6.md": "---\nid: a1b2c3d4e5f6\ntype: dynamic\n---\n\nZoë dug a pond.\n",
+        "cortex/tenants/b1/user/tars_user/preferences/pref_a.md": "# Tea\n\nZoë likes tea.\n",
+    }
+
+    def read(encoding, ending):
+        for name, text in files.items():
+            (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text.replace("\n", ending).encode(encoding))
+            os.utime(path, (1e9, 1e9))
+        return [(store.system, list(store.read())) for store in Stores([tmp_path]).found]
+
+    clean = read("utf-8", "\n")
+    assert ["Zoë" in str(entries) for _, entries in clean] == [True] * len(files)
+    for encoding, ending in zip(ENCODINGS, ("\r\n", "\r\n", "\r", "\n", "\n"), strict=True):
+        assert read(encoding, ending) == clean
+
+
+def test_a_page_is_checked_as_any_foreign_record_is(no_models, cli, tmp_path):
+    cli("remember", "Zoë keeps bees")
+    cli("export", "--format", "md", "-o", tmp_path / "vault")
+    (page,) = (tmp_path / "vault/memories").rglob("*.md")
+    page.write_text(page.read_text("utf-8").replace('"digest"', f'"confirmations": {2**63}, "digest"'), "utf-8")
+    assert "out of range" in read_pages([page])[1][page]

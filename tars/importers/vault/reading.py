@@ -17,6 +17,7 @@ from tars.importers.matter import parse_matter
 from tars.importers.vault.layout import COMMENT, INDEX, SHOWN, SUBJECTS, VERSION, Subject, digest, rearmed
 from tars.memory.comments import Comment
 from tars.memory.entities import Entity, Observation
+from tars.memory.foreign import check_foreign
 from tars.memory.graph import Relation
 from tars.memory.intake import MAX_MEMORY, MAX_TURN, accept, accept_label
 from tars.memory.memories import accept_tags, check_shares
@@ -28,7 +29,6 @@ MAX_FRONT_MATTER = 20_000  # characters
 _OPENING = re.compile(r"\s*---[ \t]*\n(?:(?!---).*\n)*?tars: *[\"']?(?:index|memory|episode|entity|reminder)\b")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _SPEAKER = re.compile(r"\*\*((?:\\.|[^\\*])+)\*\*")
-_ID = re.compile(r"[0-9a-f]{16}")
 _ATTACHED: dict[str, type[Record]] = {shape.TABLE: shape for shape in (Turn, Comment, Observation, Relation)}
 _LABELS = ("title", "name", "type", "speaker", "owner", "scope", "source", "subject", "predicate", "object")
 
@@ -135,8 +135,6 @@ def _entry(shape: type[Record], fields: dict[str, Any]) -> Entry:
 
 
 def _accepted(record: Record) -> Record:
-    if not _ID.fullmatch(record.id):
-        raise InputError(f"{record.id[:40]!r} is no id: put back the one that TARS wrote.")
     if isinstance(record, Memory) and check_shares(record).kind in INNER_KINDS:
         raise InputError(f"A {record.kind} is part of a persona's inner life, which no folder holds: change its kind.")
     if isinstance(record, Entity) and not record.name.strip():
@@ -151,4 +149,9 @@ def _accepted(record: Record) -> Record:
             changes[name] = accept_label(value, f"Its {name}")
         elif isinstance(value, datetime) and not value.tzinfo:
             changes[name] = with_zone(value)
-    return replace(record, **changes)
+    record = replace(record, **changes)
+    try:
+        check_foreign(record)
+    except ValueError as error:
+        raise InputError(f"This page is damaged ({error}): put back what TARS wrote.") from error
+    return record
