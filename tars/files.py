@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 import tempfile
 import time
@@ -75,7 +76,10 @@ def write_text(path: Path, text: str, *, mode: int = 0o600) -> None:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as folder:
             written = Path(folder) / target.name
-            written.write_text(text, encoding="utf-8", newline="")
+            with written.open("wb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
             written.chmod(mode)
             move_over(written, target)
     except OSError as error:

@@ -16,7 +16,7 @@ from tars.exporters.persona import export_persona
 from tars.files import read_toml, write_text
 from tars.home import Home
 from tars.importers.persona import read_export
-from tars.memory.folder import alone, is_locked
+from tars.memory.folder import alone, flush, is_locked
 from tars.memory.restoring import restore
 from tars.memory.space import LEDGER_FILE
 from tars.text import plural
@@ -93,6 +93,7 @@ def _back_up(tars: Tars, name: str) -> tuple[Path, tuple[int, int]]:
     path = next(path for path in paths if not path.exists())
     write_text(tars.home.exports / ".gitignore", "*\n")  # a project's home is inside its repository
     write_text(path, export_persona(export))
+    flush(path.parent)  # it is about to be the only copy
     try:
         if read_export(path) != export:
             raise InputError("It differs from the memory.")
