@@ -11,9 +11,10 @@ from tars.app.tars import Tars
 from tars.encryption import Key
 from tars.errors import NotFoundError, StoreError
 from tars.memory.backups import BACKUPS_FOLDER, Backup, backups_in, next_path
-from tars.memory.database import damage_in, peek
+from tars.memory.database import damage_in, key_for, peek
 from tars.memory.erasure import Tombstone
 from tars.memory.folder import LOCKED_FILE, alone, flush, guarded, is_locked, key_of
+from tars.memory.migrations import check_known
 from tars.memory.space import LEDGER_FILE, Space
 from tars.recall.storage import INDEX_FOLDER
 
@@ -30,18 +31,25 @@ class Restored(Struct, frozen=True):
 def choose(tars: Tars, name: str, which: str | None = None) -> Backup:
     """By its number or its file's name; by default the newest that is whole, and that no restore set aside."""
     folder = tars.home.space(tars.persona(name).name)
-    backups, key = backups_in(folder), key_of(folder, _passphrase(tars, folder))
+    backups, passphrase = backups_in(folder), _passphrase(tars, folder)
+    hint = "" if passphrase else f" If it was locked, first run `tars persona lock {name}` with that passphrase."
     if which is None:
-        whole = (each for each in backups if each.reason != "replaced" and not damage_in(Path(each.path), key))
+        whole = (each for each in backups if each.reason != "replaced" and not _damage(each, passphrase))
         if backup := next(whole, None):
             return backup
-        raise NotFoundError(f"There is no whole backup in {folder / BACKUPS_FOLDER}: put a copy of the ledger there.")
+        raise NotFoundError(f"{folder / BACKUPS_FOLDER} has no whole backup: put a copy of the ledger there.{hint}")
     for backup in backups:
         if Path(which).name == Path(backup.path).name or (backup.number and which.lstrip("0") == str(backup.number)):
-            if damage := damage_in(Path(backup.path), key):
-                raise StoreError(f"{backup.path} is damaged ({damage}): choose another from `tars backup list`.")
+            if damage := _damage(backup, passphrase):
+                raise StoreError(f"{backup.path} is damaged ({damage}): choose another from `tars backup list`.{hint}")
             return backup
     raise NotFoundError(f"{name} has no backup {which!r}: `tars backup list` shows their numbers.")
+
+
+def damaged_backups(tars: Tars, name: str) -> list[Path]:
+    """It reads them all."""
+    passphrase = _passphrase(tars, folder := tars.home.space(name))
+    return [Path(each.path) for each in backups_in(folder) if _damage(each, passphrase)]
 
 
 def restore(tars: Tars, name: str, backup: Backup) -> Restored:
@@ -52,6 +60,8 @@ def restore(tars: Tars, name: str, backup: Backup) -> Restored:
     passphrase = _passphrase(tars, folder)
     with tars.released(name), alone(folder), guarded():
         key, bench = key_of(folder, passphrase), folder / BACKUPS_FOLDER / "restoring.part"
+        for row in peek(folder / LEDGER_FILE, key, "PRAGMA user_version"):
+            check_known(folder / LEDGER_FILE, row["user_version"])
         try:
             ready = _prepared(folder, Path(backup.path), bench / name, key, passphrase)
             shutil.rmtree(folder / INDEX_FOLDER, ignore_errors=True)  # its rows may be newer than its cursor
@@ -65,14 +75,19 @@ def restore(tars: Tars, name: str, backup: Backup) -> Restored:
 
 def _prepared(folder: Path, backup: Path, bench: Path, key: Key | None, passphrase: str | None) -> Path:
     """A copy of the backup in today's format, with every purge applied that any other file knows of."""
+    from tars.privacy.locking import copy_database
+
     shutil.rmtree(bench, ignore_errors=True)
     bench.mkdir(mode=0o700, parents=True)
-    shutil.copyfile(backup, ready := bench / LEDGER_FILE)
-    ready.chmod(0o600)
+    (ready := bench / LEDGER_FILE).touch(mode=0o600)
     if key:
+        copy_database(backup, ready, key_for(backup, passphrase), key)
         shutil.copyfile(folder / LOCKED_FILE, bench / LOCKED_FILE)
-    witnesses = [folder / LEDGER_FILE, *(Path(each.path) for each in backups_in(folder))]
-    purged = {row["id"]: row for path in witnesses for row in peek(path, key, "SELECT * FROM tombstones")}
+    else:
+        shutil.copyfile(backup, ready)
+    witnesses = {Path(each.path): key_for(Path(each.path), passphrase) for each in backups_in(folder)}
+    witnesses[folder / LEDGER_FILE] = key
+    purged = {row["id"]: row for each in witnesses.items() for row in peek(*each, "SELECT * FROM tombstones")}
     with closing(Space(bench, passphrase=passphrase)) as space:
         space.purging.apply(msgspec.convert(list(purged.values()), list[Tombstone]))
         if unswept := space.purging.unswept():
@@ -97,6 +112,10 @@ def _set_aside(folder: Path, key: Key | None) -> str | None:
     flush(draft)
     flush(draft.replace(kept).parent)
     return str(kept)
+
+
+def _damage(backup: Backup, passphrase: str | None) -> str:
+    return damage_in(Path(backup.path), key_for(Path(backup.path), passphrase))
 
 
 def _passphrase(tars: Tars, folder: Path) -> str | None:

@@ -1,10 +1,12 @@
 """What works on this machine and in this home, and what to do about what does not."""
 
+import shutil
 from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
+from tars.app.backups import damaged_backups
 from tars.app.tars import Tars
 from tars.errors import DamagedError, TarsError
 from tars.memory.backups import backups_in
@@ -15,6 +17,8 @@ from tars.models.lazy import unloadable
 from tars.models.store import Model, onnx_in
 from tars.personas import persona_names
 from tars.text import plural
+
+ROOM_NEEDED = 2  # in copies of the ledger, for a purge or a restore
 
 
 class Finding(Struct, frozen=True):
@@ -104,6 +108,12 @@ def _persona(tars: Tars, name: str) -> Iterator[Finding]:
     yield Finding(label, "ok", plural(space.memories.count(), "memory") + ", locked" * bool(space.key))
     if not space.is_writable:
         yield Finding(label, "note", f"{space.folder} is read-only, so nothing can be stored.")
+    elif (free := shutil.disk_usage(space.folder).free) < ROOM_NEEDED * space.ledger.path.stat().st_size:
+        yield Finding(label, "problem", f"Its disk has {free / 1e6:.1f} MB free, too little to work with: make room.")
+    if space.purging.unswept():
+        yield Finding(label, "problem", "A purge is unfinished, so its backups and index may still hold the text.")
+    for path in damaged_backups(tars, name):
+        yield Finding(label, "problem", f"The backup {path} is damaged: `tars doctor --fix` makes a new one.")
     if companion.index.damaged():
         yield Finding(label, "problem", "Its index is damaged: `tars doctor --fix` rebuilds it, and nothing is lost.")
     if not space.key and (behind := companion.index.vectors.behind()):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tars.audio.clips import purged_stretches
 from tars.capture.spool import Spool, spools
-from tars.errors import InputError, TarsError
+from tars.errors import InputError, StoreError, TarsError
 from tars.memory.erasure import Tombstone
 from tars.memory.records import Episode, Memory, Record
 from tars.memory.space import LEDGER_FILE, Space
@@ -63,7 +63,10 @@ def purge(tars: "Tars", companion: "Companion", place: str, *, dry_run: bool) ->
         if dry_run:
             return outcome
         space.purging.apply(tombstones)
-    _finish(tars, companion)
+    try:
+        _finish(tars, companion)
+    except (TarsError, OSError) as error:
+        raise StoreError(_unfinished(space, error)) from error
     if warning := about_exports(tars.home, companion.persona.name):
         tars.reporter.warn(warning)
     return outcome
@@ -82,7 +85,11 @@ def catch_up(tars: "Tars", companion: "Companion", lenders: Sequence[Space]) -> 
                         space.purging.honour(lender)
         _finish(tars, companion)
     except (TarsError, OSError) as error:
-        tars.reporter.warn(f"A purge of {space.name}'s memory is unfinished, and goes on at the next start. {error}")
+        tars.reporter.warn(_unfinished(space, error))
+
+
+def _unfinished(space: Space, error: Exception) -> str:
+    return f"A purge of {space.name}'s memory is unfinished, and goes on at the next start. {error}"
 
 
 def _finish(tars: "Tars", companion: "Companion") -> None:

@@ -15,6 +15,7 @@ from tars.capture.spool import spools
 from tars.dates import now
 from tars.errors import TarsError
 from tars.memory.backups import BACKUPS_FOLDER, Backup, copying
+from tars.memory.space import Space
 from tars.models.catalog import models_in_use
 from tars.models.store import Model
 from tars.personas import persona_names
@@ -56,6 +57,7 @@ def _persona(tars: Tars, name: str, consents: Consent) -> Iterator[str]:
         yield str(backups.restore(tars, name, backup))
     companion = tars.open(name)
     yield from _leftovers(tars, companion)
+    yield from _backups(tars, companion.space)
     yield from _index_and_jobs(companion)
 
 
@@ -90,6 +92,15 @@ def _leftovers(tars: Tars, companion: Companion) -> Iterator[str]:
         is_left = episode.source == "listen" and not episode.closed and episode.id not in recorded
         if is_left and abs(now() - episode.time) > TIME_TO_START:
             yield f"Ended {space.episodes.close(episode.id).title}, whose sound is gone."
+
+
+def _backups(tars: Tars, space: Space) -> Iterator[str]:
+    with copying(space.folder):
+        damaged = backups.damaged_backups(tars, space.name)
+        for path in damaged:
+            yield f"Set a damaged backup aside as {path.rename(path.with_suffix('.damaged'))}."
+        if damaged:
+            yield f"Made the backup {space.backups.make('manual').path}."
 
 
 def _index_and_jobs(companion: Companion) -> Iterator[str]:

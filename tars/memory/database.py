@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from tars import hurry
-from tars.encryption import Key
+from tars.encryption import SALT_BYTES, Key
 from tars.errors import DamagedError, StoreError
 
-SECONDS_TO_WAIT_FOR_A_WRITER = 60
+SECONDS_TO_WAIT_FOR_A_WRITER = 300  # the first sync or the import of a large persona is one write
 SECONDS_TO_WAIT_IN_A_HURRY = 3.5
 
+_PLAIN_OPENING = b"SQLite format 3\0"
 _ADVICE = {
     "disk is full": "make room, and try again",
     "disk I/O error": "see whether the disk is full or failing, and try again",
@@ -52,6 +53,15 @@ def connect(path: Path, key: Key | None) -> sqlite3.Connection:
     return db
 
 
+def key_for(path: Path, passphrase: str | None) -> Key | None:
+    """The one that this file would have, whenever and wherever it was locked: it begins with its salt."""
+    with suppress(OSError), path.open("rb") as file:  # connecting says what is wrong
+        opening = file.read(SALT_BYTES)
+        if passphrase and len(opening) == SALT_BYTES and opening != _PLAIN_OPENING:
+            return Key(passphrase, opening)
+    return None
+
+
 def peek(path: Path, key: Key | None, sql: str) -> list[dict[str, Any]]:
     """Rows from a file that is not migrated first. There are none if it is missing, damaged or too old."""
     if path.exists():
@@ -83,6 +93,8 @@ def explained(ledger: Path, error: Exception) -> StoreError:
     """By its words, since SQLCipher's errors carry no code."""
     if is_damage(error):
         return damaged(ledger, str(error))
+    if "readonly" in str(error) and not ledger.exists():  # SQLite's word for a file that went while it was open
+        return damaged(ledger, "it is missing")
     advice = next((advice for sign, advice in _ADVICE.items() if sign in str(error)), "run `tars doctor`")
     return StoreError(f"Cannot use the ledger {ledger} ({error}): {advice}.")
 

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tars.encryption import Key, is_sealed, salt_of
+from tars.encryption import SEAL_BYTES, Key, is_sealed, salt_of
 from tars.errors import InUseError, LockedError, StoreError
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ def key_of(folder: Path, passphrase: str | None) -> Key | None:
         )
     with guarded():
         sealed = marker.read_bytes()
+    if len(sealed) < SEAL_BYTES:
+        raise StoreError(f"{marker} is cut short: delete it, then run `tars persona lock {folder.name}` as before.")
     if not is_sealed(sealed):
         raise StoreError(f"{marker} is damaged or from a newer TARS: restore it from a copy, or upgrade.")
     key = Key(passphrase, salt_of(sealed))

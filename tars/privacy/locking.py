@@ -5,9 +5,10 @@ from pathlib import Path
 
 from tars.encryption import Key, is_sealed
 from tars.errors import LockedError, StoreError
-from tars.memory.database import connect, driver
+from tars.memory.database import connect, driver, key_for
 from tars.memory.folder import LOCKED_FILE, alone, key_of, replacing
 from tars.memory.migrations import check_known
+from tars.memory.space import LEDGER_FILE
 from tars.memory.tape import open_tape
 from tars.recall.embedded import VECTORS_FILE, Embedded
 from tars.recall.storage import INDEX_FOLDER
@@ -25,8 +26,9 @@ def lock(folder: Path, passphrase: str) -> bool:
         if key_of(folder, passphrase):
             return False
         folder.mkdir(mode=0o700, exist_ok=True)
+        old = key_for(folder / LEDGER_FILE, passphrase)  # it has one if only the file that says so was lost
         with replacing(folder) as new:
-            _copy_folder(folder, new, None, key, skipped=LEFT_BEHIND)
+            _copy_folder(folder, new, old, key, passphrase, skipped=LEFT_BEHIND)
             Embedded(new, key).take_from(folder)
             _created(new / LOCKED_FILE).write_bytes(key.seal(b""))
     return True
@@ -38,11 +40,13 @@ def unlock(folder: Path, passphrase: str) -> bool:
         if not (key := key_of(folder, passphrase)):
             return False
         with replacing(folder) as new:
-            _copy_folder(folder, new, key, None, skipped=LEFT_BEHIND)
+            _copy_folder(folder, new, key, None, passphrase, skipped=LEFT_BEHIND)
     return True
 
 
-def _copy_folder(source: Path, target: Path, old: Key | None, new: Key | None, skipped: tuple[str, ...] = ()) -> None:
+def _copy_folder(
+    source: Path, target: Path, old: Key | None, new: Key | None, passphrase: str, skipped: tuple[str, ...] = ()
+) -> None:
     for path in sorted(source.iterdir()):
         if path.is_symlink():
             raise StoreError(f"{path} is a link, and TARS changes nothing outside the persona: move the files here.")
@@ -51,12 +55,14 @@ def _copy_folder(source: Path, target: Path, old: Key | None, new: Key | None, s
         copy = target / path.name
         if path.is_dir():
             copy.mkdir(mode=0o700)
-            _copy_folder(path, copy, old, new)
+            _copy_folder(path, copy, old, new, passphrase)
+        elif path.suffix == ".sqlite":  # a backup may have been brought from elsewhere
+            copy_database(path, _created(copy), key_for(path, passphrase), new)
         else:
-            {".sqlite": _copy_database, ".pcm": _copy_tape}.get(path.suffix, _copy_file)(path, _created(copy), old, new)
+            (_copy_tape if path.suffix == ".pcm" else _copy_file)(path, _created(copy), old, new)
 
 
-def _copy_database(source: Path, target: Path, old: Key | None, new: Key | None) -> None:
+def copy_database(source: Path, target: Path, old: Key | None, new: Key | None) -> None:
     """The ledger, or a backup of it."""
     sqlcipher = driver(True)
     try:

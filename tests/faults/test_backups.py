@@ -7,13 +7,17 @@ from pathlib import Path
 import pytest
 
 from tars.dates import now
-from tars.errors import DamagedError, InputError, InUseError, StoreError
+from tars.encryption import Key
+from tars.errors import DamagedError, InputError, InUseError, NotFoundError, StoreError
 from tars.memory import backups, ledger, migrations
 from tars.memory.backups import backups_in
 from tars.memory.database import peek
 from tars.memory.space import Space
+from tars.privacy.locking import lock
 
 pytestmark = pytest.mark.usefixtures("no_models")
+
+PASSPHRASE = "open sesame"
 
 
 def contents(folder):
@@ -96,7 +100,7 @@ def test_a_restore_undoes_no_purge(cli, home, tmp_path, monkeypatch, is_locked):
     secret = cli("remember", "The xylograph is in the attic", "--json")["id"]
     cli("remember", "The gnome guards the key")
     if is_locked:
-        monkeypatch.setenv("TARS_PASSPHRASE", "open sesame")
+        monkeypatch.setenv("TARS_PASSPHRASE", PASSPHRASE)
         cli("persona", "lock", "tars")
     old = shutil.copy(cli("backup", "now", "--json")["path"], tmp_path)
     cli("forget", secret, "--purge", "--yes")
@@ -135,3 +139,52 @@ def test_a_home_from_a_newer_version_is_refused_untouched(cli, home):
         with pytest.raises(StoreError, match="newer TARS"):
             cli(*line.split())
     assert contents(home.root) == before
+
+
+def test_a_locked_ledger_from_a_newer_version_is_not_replaced_by_a_backup(cli, home, monkeypatch):
+    monkeypatch.setenv("TARS_PASSPHRASE", PASSPHRASE)
+    cli("persona", "lock", "tars")
+    with closing(Space(home.space("tars"), passphrase=PASSPHRASE)) as space:
+        space.backups.make("manual")
+        space.ledger.rows("PRAGMA user_version = 999")
+    before = contents(home.root)
+    with pytest.raises(StoreError, match="newer TARS"):
+        cli("backup", "restore", "--yes")
+    assert contents(home.root) == before
+
+
+def test_a_backup_and_its_passphrase_are_enough_on_a_new_machine(cli, home, tmp_path, monkeypatch):
+    monkeypatch.setenv("TARS_PASSPHRASE", PASSPHRASE)
+    folder = home.space("tars")
+    cli("remember", "The gnome guards the key")
+    plain = shutil.copy(cli("backup", "now", "--json")["path"], tmp_path / "plain.sqlite")
+    cli("persona", "lock", "tars")
+    cli("remember", "The heron visits on Sundays")
+    locked = shutil.copy(cli("backup", "now", "--json")["path"], tmp_path / "locked.sqlite")
+    shutil.rmtree(folder)
+    (folder / "backups").mkdir(parents=True)
+    shutil.copy(locked, folder / "backups")
+    with pytest.raises(NotFoundError, match="persona lock tars"):
+        cli("backup", "restore", "--yes")
+    cli("persona", "lock", "tars")
+    for copy, count in ((locked, 2), (plain, 1)):
+        cli("backup", "restore", shutil.copy(copy, folder / "backups"), "--yes")
+        assert len(texts(cli)) == count
+        assert b"gnome" not in (folder / "ledger.sqlite").read_bytes()
+
+
+def test_locking_again_replaces_a_lost_marker(cli, home, monkeypatch):
+    monkeypatch.setenv("TARS_PASSPHRASE", PASSPHRASE)
+    cli("persona", "lock", "tars")
+    with closing(Space(folder := home.space("tars"), passphrase=PASSPHRASE)) as space:
+        space.memories.remember("The gnome guards the key")
+        (folder / "sealed").write_bytes(space.seal(b"sound"))
+    (folder / "locked").write_bytes(b"")
+    with pytest.raises(StoreError, match="delete it, then run `tars persona lock tars`"):
+        cli("list")
+    (folder / "locked").unlink()
+    with pytest.raises(StoreError, match="nothing was changed"):
+        lock(folder, "another passphrase")
+    cli("persona", "lock", "tars")
+    assert texts(cli) == ["The gnome guards the key"]
+    assert Key(PASSPHRASE).unseal((folder / "sealed").read_bytes()) == b"sound"

@@ -3,6 +3,7 @@ import os
 import shutil
 from contextlib import closing
 from datetime import timedelta
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from tars.capture.spool import SPEAKERS_FILE, Spool, spools
 from tars.dates import now
 from tars.encryption import Key
 from tars.errors import StoreError
+from tars.memory.backups import Backups
 from tars.memory.episodes import NewTurn
 from tars.memory.jobs import Jobs
 from tars.memory.space import Space
@@ -64,6 +66,29 @@ def test_a_lost_ledger_is_restored_only_with_consent(tars, home):
     assert (fixed(tars), "missing" in problems(tars), space.ledger.path.exists()) == ("", True, False)
     assert "Restored" in fixed(tars, consents=True)
     assert tars.open("tars").space.memories.get(memory.id).text == memory.text
+
+
+def test_a_damaged_backup_is_named_and_another_is_made(tars):
+    space = tars.open("tars").space
+    space.memories.remember("Ines keeps bees")
+    os.truncate(path := space.backups.make("daily").path, 30_000)
+    assert f"{path} is damaged" in problems(tars)
+    assert "Made the backup" in fixed(tars)
+    assert problems(tars) == ""
+    assert {each.suffix for each in space.folder.glob("backups/*")} == {".damaged", ".sqlite"}
+
+
+def test_a_purge_that_fills_the_disk_says_how_far_it_came(tars, monkeypatch):
+    companion = tars.open("tars")
+    id = companion.space.memories.remember("Ines keeps bees").id
+    with monkeypatch.context() as full:
+        full.setattr(Backups, "replace_all", Mock(side_effect=StoreError("The disk is full.")))
+        full.setattr(shutil, "disk_usage", lambda _: Mock(free=0))
+        with pytest.raises(StoreError, match=r"unfinished.*The disk is full"):
+            companion.purge(id)
+        assert "make room" in problems(tars) and "purge is unfinished" in problems(tars)
+    tars.release("tars")
+    assert problems(tars) == ""
 
 
 def test_a_damaged_model_is_named_and_stays_until_another_has_come(tars, monkeypatch):
