@@ -19,6 +19,8 @@ from tars.text import is_chinese, is_question, sentences
 
 # How many turns after an action "that" can still mean it.
 REACH = 4
+LONGEST_AMENDMENT = 2000  # characters
+LEAD = 300  # characters in which an "I can't" marks what follows as a change
 
 _CHANGES = re.compile(
     r"\b(?:actually|instead|rather|sorry|make (?:it|that)|push\w*|mov(?:e|ed|ing)|slip\w*|chang\w+|bring|forward|wait"
@@ -81,8 +83,9 @@ def _amendments(turns: Sequence[Turn], at: int) -> Iterator[Amendment]:
     before, after = (readable(turns[each]) if 0 <= each < len(turns) else "" for each in (at - 1, at + 1))
     for start, end in sentences(text):
         words = text[start:end]
-        if not is_question(words) or _AGREES.match(after):
-            is_marked = bool(_CHANGES.search(words) or _CANNOT.search(f"{before} {text[:end]}"[-300:]))
+        if len(words) <= LONGEST_AMENDMENT and (not is_question(words) or _AGREES.match(after)):
+            lead = f"{before[-LEAD:]} {text[max(end - LEAD, 0) : end]}"[-LEAD:]
+            is_marked = bool(_CHANGES.search(words) or _CANNOT.search(lead))
             yield Amendment(Span(turns[at].id, start, end), words, is_marked)
 
 

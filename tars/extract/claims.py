@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from tars.extract.errands import chinese_verbs, deeds_of
@@ -10,6 +11,7 @@ from tars.recall.terms import fold, terms
 from tars.text import is_chinese, is_question, sentences, trimmed
 
 LONGEST_CLAIM = 240  # characters
+LONGEST_READ = 2000  # characters that are read of a turn that says yes, and of the question before it
 
 _PARTS = re.compile(
     r"[;；]|,? (?=(?:but|although|though|so|and (?:i|we|they|he|she|it|the|now|then|should))\b)"
@@ -33,6 +35,8 @@ _TOOK_CARE = re.compile(r"\b(?:took|taken) care of\b")
 _CHINESE_DONE = re.compile(r"(.)(?:好|完|过|掉|出去|过去|上去|下来|给.{1,6}?)?[了啦]|已经?(?:.{0,8})")
 _CHINESE_FINISHES = re.compile(r"搞定|完成|办妥|[弄办做搞理][好完]|已处理|处理了")
 _YES = re.compile(r"(?:oh |um |uh )?(?:yes|yeah|yep|yup|i did|i have|we did|we have)\b|[嗯对是]的?\b")
+_SUPPOSES = re.compile(r"\b(?:if|suppose|imagine)\b|如果|要是", re.IGNORECASE)
+_ASKS_YOU = re.compile(r"了没有?\W*$|\b(?:did|have|has) you\b", re.IGNORECASE)
 _ASKS_IF_DONE = re.compile(r"\b(?:did|have|has) (?!we (?:got|decide))\w+ |\bis .* (?:done|\w+ed|sent)\b|了[吗没]")
 
 
@@ -46,11 +50,10 @@ class Claim(NamedTuple):
 def claims_in(text: str, before: str = "") -> Iterator[Claim]:
     """`before` is the turn before, which a bare "yes" answers."""
     for number, (start, end) in enumerate(_parts(text)):
-        words = fold(text[start:end]).replace("’", "'")
-        if end - start > LONGEST_CLAIM or _NOT_DONE.search(words):
+        if end - start > LONGEST_CLAIM or _NOT_DONE.search(words := fold(text[start:end]).replace("’", "'")):
             continue
         verbs = _chinese_claim(words) if is_chinese(words) else _english_claim(words)
-        if verbs is None and not number and _YES.match(words) and not _NOT_DONE.search(fold(text)):
+        if verbs is None and not number and _YES.match(words) and not _NOT_DONE.search(fold(text[:LONGEST_READ])):
             verbs = _asked_about(before) if len(words.split()) <= 6 else None
         if verbs is not None:
             yield Claim(start, end, verbs, is_own=bool(re.search(r"\bi\b|我(?!们)", words)))
@@ -59,13 +62,12 @@ def claims_in(text: str, before: str = "") -> Iterator[Claim]:
 def _parts(text: str) -> Iterator[tuple[int, int]]:
     for start, end in sentences(text):
         cuts = [start, *(match.end() for match in _PARTS.finditer(text, start, end)), end]
-        for at, cut in enumerate(cuts[:-1]):
-            part = text[cut : cuts[at + 1]]
-            # "If it comes, I sent it" is not cut loose from its "if".
-            if re.search(r"\b(?:if|suppose|imagine)\b|如果|要是", text[start:cut], re.IGNORECASE):
+        for first, last in pairwise(cuts):
+            part = text[first:last]
+            if not is_question(part) and not _ASKS_YOU.search(part):
+                yield trimmed(text, first, last)
+            if _SUPPOSES.search(part):  # "if it comes, I sent it" is not cut loose from its "if"
                 break
-            if not is_question(part) and not re.search(r"了没有?\W*$|\b(?:did|have|has) you\b", part, re.IGNORECASE):
-                yield trimmed(text, cut, cuts[at + 1])
 
 
 def _english_claim(words: str) -> frozenset[str] | None:
@@ -98,7 +100,7 @@ def _chinese_claim(words: str) -> frozenset[str] | None:
 def _asked_about(before: str) -> frozenset[str] | None:
     """The verbs of a closing question such as "did you send it?"."""
     for start, end in sentences(before)[-1:]:
-        question = fold(before[start:end])
+        question = fold(before[start:end][-LONGEST_READ:])
         if asked := _ASKS_IF_DONE.search(question):
             if is_chinese(question):
                 return _chinese_claim(question)

@@ -1,6 +1,6 @@
 """Weighing each clause of a meeting again, in the light of the talk around it and of the meeting as a whole."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ SIGNS = ODDS + len(_TRAITS) + 1
 _NOTED = [0, 1, *range(ODDS - 4, ODDS)]
 
 
-def signs_of(readings: Sequence[Reading], speakers: Sequence[str], at: int, names: Collection[str]) -> Vectors:
+def signs_of(readings: Sequence[Reading], speakers: Sequence[str], at: int, names: frozenset[str]) -> Vectors:
     """The few numbers that are kept of each clause of turn `at`: the heads' odds, then its traits."""
     odds = {
         "discussion-turn": load_head("discussion-turn").odds(cues.turn_example([each.text for each in readings], at))

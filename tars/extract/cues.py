@@ -107,7 +107,7 @@ def value_examples(reading: Reading, start: int, end: int) -> list[tuple[int, in
 
 
 def meeting_example(
-    readings: Sequence[Reading], speakers: Sequence[str], at: int, number: int, names: Collection[str]
+    readings: Sequence[Reading], speakers: Sequence[str], at: int, number: int, names: frozenset[str]
 ) -> Example:
     """One clause of a meeting's turn `at`. What came before and how the others answered count too."""
     reading, clause = readings[at], readings[at].clauses[number]
@@ -125,9 +125,9 @@ def meeting_example(
         # Three times over, since regularisation would otherwise hold one strong cue to the weight of a weak one.
         *(f"{family} {copy}" for family in kin for copy in range(3)),
     ]
-    if any(name in fold(spoken) for name in names):
+    if _names_someone(spoken, names):
         cues.append("names someone")
-    if any(name in fold(reading.text) for name in names):
+    if _names_someone(reading.text, names):
         cues.append("turn names someone")
     vectors = [reading.vector(clause.start, clause.end), reading.whole]
     for step in range(-TURNS_BEFORE, TURNS_AFTER + 1):
@@ -138,6 +138,12 @@ def meeting_example(
             cues += [f"{family} turn{step}:{answer}" for answer in answers for family in ("", *kin)]
     vectors.append(readings[at + 1].whole if at + 1 < len(readings) else np.zeros_like(reading.whole))
     return Example(np.concatenate(vectors), cues)
+
+
+@lru_cache(maxsize=16)  # each clause asks it of its whole turn
+def _names_someone(text: str, names: frozenset[str]) -> bool:
+    folded = fold(text)
+    return any(name in folded for name in names)
 
 
 @lru_cache(maxsize=16)
@@ -166,5 +172,5 @@ def memo_example(reading: Reading) -> Example:
     return Example(reading.whole, [*wording_cues(reading.text), *families(reading.text)])
 
 
-def first_names(speakers: Collection[str]) -> set[str]:
-    return {fold(speaker).partition(" ")[0] for speaker in speakers if len(speaker) > 1}
+def first_names(speakers: Collection[str]) -> frozenset[str]:
+    return frozenset(fold(speaker).partition(" ")[0] for speaker in speakers if len(speaker) > 1)

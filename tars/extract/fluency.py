@@ -3,12 +3,11 @@
 import re
 
 from tars.extract.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS
-from tars.extract.wording import tidy
+from tars.extract.wording import LONGEST_WORDED, tidy, without_ending
 from tars.recall.terms import content_terms
 from tars.text import CJK, sentences
 
 MOST_WORDS = 24  # in a note
-LONGEST = 2000  # characters that are looked at
 
 _SPELLED_OUT = {"gonna": "going to", "wanna": "want to", "gotta": "got to", "'em": "them", "'cause": "because"}
 _INFORMAL = re.compile(rf"(?<![\w'])(?:{'|'.join(_SPELLED_OUT)})\b", re.IGNORECASE)
@@ -72,7 +71,7 @@ def fluent(words: str) -> str:
     text = _BROKEN_WORD.sub(lambda match: match[0] * _is_a_word(match["start"]), _FILLER.sub("", text))
     text = _RESTART.sub("", _REPEAT.sub(r"\1", " ".join(text.split())))
     text = re.sub(r"^[\s,，]+| (?=[,.?])|,(?=\s*[,.?])", "", text)
-    return _finished(_TAG.sub("", tidy(text))) or tidy(words)
+    return _finished(without_ending(_TAG, tidy(text))) or tidy(words)
 
 
 def unhedged(text: str) -> str:
@@ -82,7 +81,7 @@ def unhedged(text: str) -> str:
 
 def core(text: str, cue: re.Pattern[str] = _NO_CUE) -> str:
     """One sentence's worth of a stretch, from the cue on if it is long. Its reasons are left out."""
-    text = text[:LONGEST]
+    text = text[:LONGEST_WORDED]
     parts = [fluent(text[start:end]) for start, end in sentences(text)] or [text]
     best = max(parts, key=lambda part: min(len(content_terms(part)), 6) + 4 * bool(cue.search(part)))
     pieces = [piece.strip(" ,") for piece in _TURNS_AWAY.split(best)]

@@ -24,6 +24,7 @@ TURNED_DOWN = 0.15
 REPLY_REACH = 2
 # Talk this many turns from a memo, and on its subject, needs this share of the usual evidence.
 MEMO_REACH, MEMO_DISCOUNT = 10, 0.4
+_QUOTATION = re.compile(r'"[^"]+"|“[^“”]+”|「[^「」]+」')
 _DECLINES = re.compile(
     r"\W*(?:(?:oh|um|uh|no|sorry|i'm sorry|i'm afraid|actually)\W+)*"
     r"(?:i (?:really )?(?:can't|cannot|won't be able)(?! (?:see why|wait))|i'd rather not|.{0,4}(?:不行|没空|做不了))",
@@ -46,7 +47,7 @@ def meeting_memories(passage: Passage, heard: Sequence[Heard], first: int) -> li
             said = Said(at, stretch, tidy(reading.text[stretch.start : stretch.end]))
             if any(memo.stretch.kind == stretch.kind and terms_of(said.words) <= terms_of(memo.words) for memo in near):
                 continue
-            if _is_quoted(reading.text, stretch) or (stretch.kind == "action" and _is_declined(said, readings)):
+            if stretch.kind == "action" and _is_declined(said, readings):
                 continue
             group = next((group for group in reversed(groups) if _says_again(group[-1], said, passage)), None)
             group.append(said) if group else groups.append([said])
@@ -93,14 +94,14 @@ def _stretches(reading: Reading, odds: Sequence[Odds], discount: float) -> list[
         )
 
     found = find_stretches(reading, odds, keep=discount * min(KEEP.values()), join=discount * JOIN, parts=parts)
-    return [stretch for stretch in found if stretch.confidence >= discount * KEEP[stretch.kind]]
+    return _unquoted(reading.text, [each for each in found if each.confidence >= discount * KEEP[each.kind]])
 
 
-def _is_quoted(text: str, stretch: Stretch) -> bool:
-    """Wholly inside quotation marks, and so someone else's words."""
-    quotations = re.finditer(r'"[^"]+"|“[^”]+”|「[^」]+」', text)
-    spans = [each.span() for each in quotations if each[0] != text.strip()]  # some transcripts quote every turn
-    return any(start <= stretch.start and stretch.end <= end for start, end in spans)
+def _unquoted(text: str, stretches: Sequence[Stretch]) -> list[Stretch]:
+    """What is wholly inside quotation marks is someone else's words. But some transcripts quote every turn."""
+    whole = text.strip()
+    quoted = [each.span() for each in _QUOTATION.finditer(text) if each[0] != whole]
+    return [each for each in stretches if not any(start <= each.start and each.end <= end for start, end in quoted)]
 
 
 def _is_declined(said: Said, readings: Sequence[Reading]) -> bool:

@@ -17,7 +17,7 @@ from tars.extract.proposals import Passage, new_memory, readable
 from tars.extract.references import Earlier, resolved, said_before
 from tars.extract.stretches import Stretch
 from tars.extract.timing import due_date, implied_due_date, lean_of, with_absolute_dates, with_capitals
-from tars.extract.wording import NOBODY, in_third_person, name_for, sentence, with_you_named
+from tars.extract.wording import LONGEST_WORDED, NOBODY, in_third_person, name_for, sentence, with_you_named
 from tars.memory.records import Kind, Memory, Span, Turn
 from tars.recall.terms import content_terms
 from tars.text import is_chinese, is_question
@@ -50,6 +50,7 @@ class Said(NamedTuple):
 
 
 def write_up(passage: Passage, group: list[Said], acceptance: Span | None, hints: Sequence[Said] = ()) -> Memory:
+    group = [said._replace(words=said.words[:LONGEST_WORDED]) for said in group]
     turn, kind = passage.turns[group[0].at], cast(Kind, group[0].stretch.kind)
     day, is_settled = turn.time.date(), kind in ("decision", "action")
     spans = [_span(passage, said) for said in group]

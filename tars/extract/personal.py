@@ -15,7 +15,7 @@ from tars.extract.relations import person_in
 from tars.extract.statements import Statement
 from tars.extract.stretches import Stretch, find_stretches, kind_of
 from tars.extract.timing import due_date, event_date, lean_of, with_absolute_dates
-from tars.extract.wording import about, sentence, tidy
+from tars.extract.wording import LONGEST_WORDED, about, sentence, tidy
 from tars.memory.records import Episode, Kind, Memory, Span, Turn
 
 SOURCE = "local"
@@ -87,7 +87,7 @@ def personal_memory(episode: Episode, turn: Turn, reading: Reading, stretch: Str
     if kind == "event" and begins_a_state(words, attribute) and tense != "future":
         kind = "fact"
     lean = "future" if kind in ("action", "decision") else tense
-    words = with_absolute_dates(words, said, lean, weekdays=kind == "action" or happened is not None)
+    words = with_absolute_dates(words[:LONGEST_WORDED], said, lean, weekdays=kind == "action" or happened is not None)
     # "The key is under the mat" stands alone as it is; "new to knitting" needs to say who is.
     has_subject = bool(person_in(words) or re.match(r"the \w", words, re.IGNORECASE))
     is_own = not has_subject and subject != "other" and (subject != "work" or kind == "action")

@@ -1,6 +1,7 @@
 """What "it", "them" and "the second one" stand for, from what was said just before."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from tars.extract.fluency import fluent
@@ -14,6 +15,7 @@ from tars.text import is_chinese, sentences
 
 REACH = 3  # turns
 MOST_SENTENCES = 8
+LONGEST_READ = 3000  # characters at the end of each turn
 # A wrong guess misleads where a pronoun only puzzles, so only what was just the business at hand will do.
 NEAREST = 3  # sentences
 
@@ -67,7 +69,9 @@ def said_before(passage: Passage, at: int, offset: int) -> list[Earlier]:
     for number in range(max(at - REACH, 0), at + 1):
         turn = passage.turns[number]
         text = readable(turn)[: offset if number == at else None]
-        found += [Earlier(Span(turn.id, *each), text[slice(*each)], turn.speaker, number) for each in sentences(text)]
+        skipped = max(len(text) - LONGEST_READ, 0)
+        places = [(skipped + start, skipped + end) for start, end in sentences(text[skipped:])]
+        found += [Earlier(Span(turn.id, *each), text[slice(*each)], turn.speaker, number) for each in places]
     return found[::-1][:MOST_SENTENCES]
 
 
@@ -115,13 +119,14 @@ def _at_hand(text: str) -> list[Phrase]:
     if is_chinese(text):
         return phrases if len(phrases) == 1 else []
     cues = [cue.end() for cue in BUSINESS.finditer(text)]
-    objects = [each for end in reversed(cues) for each in phrases if _is_object(each, text, end)][:1]
-    return objects + [each for each in phrases[:1] if tidy(text[: each.start]).lower() in ("the", "our", "your")]
+    objects = (each for end in reversed(cues) for each in phrases if _is_object(each, text, end))
+    subjects = (each for each in phrases[:1] if tidy(text[: each.start]).lower() in ("the", "our", "your"))
+    return [*islice(objects, 1), *subjects]
 
 
 def _is_object(phrase: Phrase, text: str, cue: int) -> bool:
     """Whether no more than a verb and an article stand between the end of a cue and the phrase."""
-    between = text[cue : phrase.start].lower().split()
+    between = text[cue : phrase.start].lower().split(maxsplit=4)
     return cue <= phrase.start and len(between) <= 4 and not PREPOSITIONS & set(between) - {"to", "up", "out", "about"}
 
 

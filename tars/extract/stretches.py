@@ -7,6 +7,7 @@ from tars.extract.reading import Reading
 
 Odds = dict[str, float]
 NOTHING = "none"
+AROUND = 1000  # characters of its sentence on either side of a stretch, at most
 _NO_MEMORY = (NOTHING, "support", "rejected")
 
 
@@ -16,10 +17,6 @@ class Stretch(NamedTuple):
     kind: str
     confidence: float
     sentence: tuple[int, int]  # where the sentence around it starts and ends
-
-
-def worth(odds: Odds) -> float:
-    return 1 - sum(odds.get(label, 0) for label in _NO_MEMORY)
 
 
 def kind_of(odds: Sequence[Odds]) -> str:
@@ -34,24 +31,31 @@ def find_stretches(
 
     `parts(a, b)` says whether two clauses that are both worth keeping say separate things.
     """
-    clauses = reading.clauses
+    clauses, worths = reading.clauses, [_worth(each) for each in odds]
     runs: list[list[int]] = []
-    for number, each in enumerate(odds):
-        if worth(each) < join:
-            continue
-        run = runs[-1] if runs and runs[-1][-1] == number - 1 else []
-        anchor = max(run, key=lambda at: worth(odds[at]), default=None)
-        if anchor is None:
-            runs.append([number])
-        elif worth(each) >= keep and worth(odds[anchor]) >= keep:
-            runs.append([number]) if parts(anchor, number) else run.append(number)
+    best = 0  # the worthiest clause of the last run
+    for number in (at for at, worth in enumerate(worths) if worth >= join):
+        if not runs or runs[-1][-1] != number - 1:
+            is_apart = True
+        elif min(worths[number], worths[best]) >= keep:
+            is_apart = parts(best, number)
         else:
-            run.append(number) if clauses[number].sentence == clauses[number - 1].sentence else runs.append([number])
+            is_apart = clauses[number].sentence != clauses[number - 1].sentence
+        if is_apart:
+            runs.append([])
+        runs[-1].append(number)
+        if is_apart or worths[number] > worths[best]:
+            best = number
+    starts = {clause.sentence: clause.start for clause in reversed(clauses)}
+    ends = {clause.sentence: clause.end for clause in clauses}
     stretches = []
     for run in runs:
-        if (confidence := max(worth(odds[at]) for at in run)) >= keep:
+        if (confidence := max(worths[at] for at in run)) >= keep:
             first, last = clauses[run[0]], clauses[run[-1]]
-            around = [clause for clause in clauses if first.sentence <= clause.sentence <= last.sentence]
-            kind = kind_of([odds[at] for at in run])
-            stretches.append(Stretch(first.start, last.end, kind, confidence, (around[0].start, around[-1].end)))
+            around = max(starts[first.sentence], first.start - AROUND), min(ends[last.sentence], last.end + AROUND)
+            stretches.append(Stretch(first.start, last.end, kind_of([odds[at] for at in run]), confidence, around))
     return stretches
+
+
+def _worth(odds: Odds) -> float:
+    return 1 - sum(odds.get(label, 0) for label in _NO_MEMORY)

@@ -34,6 +34,7 @@ _SHORT_FORMS = {"m": ("is", "are"), "ve": ("has", "have"), "ll": ("will", "will"
 _AFTER_THEY = {"am": "are", "was": "were", "wasn't": "weren't"}
 _AS_ONE_SAYS_IT = {"you(?:'re| are)": "I'm", "your": "my", "^you": "I", "you(?=')": "I"}
 _WE = re.compile(r"\b(?:we|our|us)\b|我们|我們|咱", re.IGNORECASE)
+LONGEST_WORDED = 2000  # characters of a stretch, which is more than a memory keeps
 # What the user is called when no name is set.
 _UNNAMED = "User"
 # Labels that stand for a voice or a channel, not for a person.
@@ -44,9 +45,13 @@ def tidy(words: str) -> str:
     """Without fillers, stutters, and what joined it to the sentence around it."""
     text = _STUTTER.sub(r"\1", _HESITATION.sub("", one_line(words).replace("’", "'")))
     text = re.sub(rf"(?<=[{CJK}]) (?=[{CJK}])", "，", text)
-    text = _OPENING.sub("", text)
-    closing = _CLOSING.search(text, max(len(text) - 200, 0))  # from every place, a long run of dots would take minutes
-    return text[: closing and closing.start()] or one_line(words)
+    return without_ending(_CLOSING, _OPENING.sub("", text)) or one_line(words)
+
+
+def without_ending(ending: re.Pattern[str], text: str) -> str:
+    """It is looked for near the end alone. From every place, a long run of dots would take minutes."""
+    found = ending.search(text, max(len(text) - 200, 0))
+    return text[: found.start()] if found else text
 
 
 def sentence(text: str) -> str:

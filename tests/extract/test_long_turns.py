@@ -1,0 +1,34 @@
+"""Turns of the greatest length. Work that grew with the square of it would run into the suite's time limit."""
+
+from tars.extract.claims import claims_in
+from tars.extract.fluency import fluent
+from tars.extract.reading import read
+from tars.extract.stretches import AROUND, find_stretches
+from tars.memory.intake import MAX_TURN
+from tests.extract.test_wording import note
+
+
+def longest(words):
+    return words * (MAX_TURN // len(words) - 5)
+
+
+def test_a_run_of_particles_that_does_not_end_the_sentence_stays():
+    text = longest("吧啦") + "走"
+    assert fluent(text) == text
+
+
+def test_a_claim_is_found_after_thousands_of_clauses():
+    text = longest("hm; ") + "I sent it"
+    assert [text[claim.start : claim.end] for claim in claims_in(text)] == ["I sent it"]
+
+
+def test_thousands_of_clauses_join_and_only_some_of_their_sentence_is_around_them():
+    (reading,) = read([longest("ab, ")], None)
+    odds = [{"fact": 0.0, "none": 1.0}] * 1000 + [{"fact": 1.0, "none": 0.0}] * (len(reading.clauses) - 1000)
+    (stretch,) = find_stretches(reading, odds, keep=0.5, join=0.3, parts=lambda *_: False)
+    assert (stretch.start, stretch.sentence[0]) == (4000, 4000 - AROUND)
+
+
+def test_a_pronoun_is_spelled_out_from_the_end_of_an_endless_sentence():
+    action = note(f"Ana: {longest('we need a van and ')}we need the report", "Ben: [[A1|I'll send it.]]")
+    assert action.text == "Ben will send the report."
