@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from tars.dates import find_dates, spoken_date
-from tars.dates.clock import MONTHS
+from tars.dates import spoken_date
 from tars.extract.layers import MEMOS, SECTIONS, Basis, Contents, contents_of, note_sections, sections_in
 from tars.extract.wording import NOBODY, in_script_of
 from tars.memory.records import Episode, Memory, Turn
@@ -15,7 +14,6 @@ from tars.tools.lines import as_of_today
 from tars.tools.pages import shown_turns
 
 _SPECIAL = re.compile(r"[\\`*\[\]<]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^[#>+-]")
-_DAY = re.compile(rf"(?=.*(?:\d|th\b)).*(?:{'|'.join(MONTHS)})|月.+[日号號]")
 _IN_CHINESE = {
     "Summary": "摘要", "Discussion": "讨论", "Decisions": "决定", "Actions": "待办事项",
     "Open questions": "待解决的问题", "Key facts": "要点", MEMOS: "备忘", "Topics: {}": "议题：{}",
@@ -90,12 +88,7 @@ class _Page:
         return f"- {literal(note.text)}{moment}{below}"
 
     def _due(self, note: Memory) -> str:
-        due = note.due
-        # Most notes spell the date out themselves.
-        named = find_dates(note.text, note.time.date(), "future")
-        if not due or any(each.period.first == due and _DAY.search(note.text[each.start : each.end]) for each in named):
-            return ""
-        return self._say(" (due {})").format(self._day(due))
+        return self._say(" (due {})").format(self._day(due)) if (due := note.unstated_due) else ""
 
     def _moment(self, turn: Turn | None) -> str:
         """How far into a meeting it was said, where that is known."""

@@ -98,6 +98,6 @@ def sections_in(overview: str) -> Sections:
 
 
 def _note_line(note: Memory) -> str:
-    due = f"due {spoken_date(note.unstated_due)}" if note.unstated_due else ""
+    due = f"due {spoken_date(day)}" if (day := note.unstated_due) else ""
     aside = "done" if note.status == "done" else due
     return f"- {one_line(note.text)}{f' ({aside})' if aside else ''}"

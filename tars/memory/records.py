@@ -1,6 +1,7 @@
 """The records that a ledger holds. Each is a row of the table named in `TABLE`."""
 
 import hashlib
+import re
 import secrets
 from datetime import date as Date
 from datetime import datetime
@@ -8,6 +9,9 @@ from typing import Any, ClassVar, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
+
+from tars.dates import find_dates
+from tars.dates.clock import MONTHS
 
 EpisodeKind = Literal["chat", "meeting", "journal", "document"]
 Role = Literal["user", "assistant"]
@@ -25,6 +29,11 @@ ORDINARY_KINDS = tuple(kind for kind in KINDS if kind not in INNER_KINDS)
 
 HANDED_BY = "persona "  # with its name, the source of what another persona handed over
 CHAT_MODEL = "chat model"  # the source of what a chat's model wrote with its tools
+
+# "13 March" and "2026-03-13" still mean that day when they are read later. "Friday" and "the 13th" do not.
+_CALENDAR_DAY = re.compile(
+    rf"(?=.*(?:\d|th\b)).*(?:{'|'.join(month[:3] for month in MONTHS)})|\d{{4}}-\d\d-\d\d|月.+[日号號]"
+)
 
 
 def new_id() -> str:
@@ -221,8 +230,10 @@ class Memory(Record, frozen=True, kw_only=True):
 
     @property
     def unstated_due(self) -> Date | None:
-        """Its due date, unless its text spells that out with the year, as most notes do."""
-        return self.due if self.due and str(self.due.year) not in self.text else None
+        """Its due date, unless its text names that very day of the calendar, as most notes do."""
+        named = find_dates(self.text, self.time.date(), "future") if self.due else []
+        is_stated = any(day.first == self.due and _CALENDAR_DAY.search(self.text[at:end]) for at, end, day in named)
+        return None if is_stated else self.due
 
     @property
     def evidence_turns(self) -> list[str]:

@@ -32,7 +32,7 @@ def kind_label(kind: str, width: int = 0) -> Content:
 
 def note_text(memory: Memory) -> Content:
     """With the day on which it is due, unless the text spells that out."""
-    due = f" · due {spoken_date(memory.unstated_due)}" if memory.unstated_due else ""
+    due = f" · due {spoken_date(day)}" if (day := memory.unstated_due) else ""
     return literal(one_line(memory.text)) + literal(due, MUTED)
 
 

@@ -1,7 +1,10 @@
+from datetime import date, datetime
+
 import pytest
 
 from tars.extract import layering
 from tars.memory.episodes import NewTurn
+from tars.memory.records import Memory
 
 TALK = [
     ("Ana", "The water tank on the allotment leaks at the seam."),
@@ -63,3 +66,23 @@ def test_a_live_meeting_is_not_read_whole_after_every_turn(space, monkeypatch):
     space.episodes.close(episode.id)
     summarise(space, episode)
     assert read[-1] == 200
+
+
+@pytest.mark.parametrize(
+    ("when", "is_stated"),
+    [
+        ("by Friday 13 March 2026", True),
+        ("by Fri 13 Mar 2026", True),
+        ("by 13 March", True),
+        ("by 2026-03-13", True),
+        ("2026年3月13日前", True),
+        ("by Friday", False),
+        ("in the week of 9 March 2026", False),
+        ("with the 2026 budget", False),
+        ("by Thursday 12 March 2026", False),
+    ],
+)
+def test_a_due_date_is_added_unless_the_note_names_that_day(when, is_stated):
+    said, due = datetime(2026, 3, 10), date(2026, 3, 13)
+    note = Memory(id="", kind="action", text=f"Ben will send it {when}.", time=said, date=said.date(), due=due)
+    assert note.unstated_due == (None if is_stated else due)
