@@ -15,7 +15,7 @@ from tars.extract.relations import person_in
 from tars.extract.statements import Statement
 from tars.extract.stretches import Stretch, find_stretches, kind_of
 from tars.extract.timing import due_date, event_date, lean_of, with_absolute_dates
-from tars.extract.wording import LONGEST_WORDED, about, sentence, tidy
+from tars.extract.wording import LONGEST_WORDED, about, says_we, sentence, tidy
 from tars.memory.records import Episode, Kind, Memory, Span, Turn
 
 SOURCE = "local"
@@ -91,7 +91,9 @@ def personal_memory(episode: Episode, turn: Turn, reading: Reading, stretch: Str
     # "The key is under the mat" stands alone as it is; "new to knitting" needs to say who is.
     has_subject = bool(person_in(words) or re.match(r"the \w", words, re.IGNORECASE))
     is_own = not has_subject and subject != "other" and (subject != "work" or kind == "action")
-    text = sentence(about(turn.speaker, words, is_own=is_own))
+    # A document has no speaker to tell its "we" from another's.
+    must_name = episode.kind != "document" if says_we(words) else is_own
+    text = sentence(about(turn.speaker, words, must_name=must_name))
     return replace(
         new_memory(episode, turn, [Span(turn.id, stretch.start, stretch.end)], kind, text, SOURCE),
         date=happened or said,

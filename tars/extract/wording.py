@@ -77,14 +77,18 @@ def name_for(speaker: str, text: str) -> str:
     return "用户" if is_chinese(text) else "the user"
 
 
-def about(speaker: str, text: str, *, is_own: bool) -> str:
-    """In the third person. `is_own` says that it is about the speaker, even if it does not say "I"."""
+def says_we(text: str) -> bool:
+    return bool(_WE.search(text))
+
+
+def about(speaker: str, text: str, *, must_name: bool) -> str:
+    """In the third person. With `must_name`, the speaker's name leads a text that has no "I" for it to replace."""
     if speaker in NOBODY:
         return text
     name = name_for(speaker, text)
     is_english = not is_chinese(text) and not _NOT_ENGLISH.search(text)
     named = in_third_person(f"I {lowered(text)}" if is_english and _lacks_its_subject(text) else text, name)
-    if name in named or not (is_own or _WE.search(text)):
+    if name in named or not must_name:
         return named
     return f"{name}：{named}" if is_chinese(text) else f"{name}: {lowered(named) if _WE.match(named) else named}"
 

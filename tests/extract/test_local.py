@@ -136,3 +136,9 @@ def test_a_decision_that_is_proposed_and_then_stated_is_one_note(companion):
 def test_two_facts_in_one_breath_are_two_memories(companion):
     tell(companion, "I live in Porto and I'm allergic to peanuts.")
     assert texts(companion.space.memories.recent()) == "The user is allergic to peanuts. | The user lives in Porto."
+
+
+def test_a_note_from_a_document_says_we_with_no_speaker_before_it(cli, space, tmp_path):
+    (path := tmp_path / "lease.md").write_text("# Lease\n\nWe decided to use Postgres for billing.\n", "utf-8")
+    cli("import", path)
+    assert texts(space.memories.recent()) == "We decided to use Postgres for billing."
