@@ -66,7 +66,7 @@ def _marked_labels(turn: corpus.Marked, reading: Reading) -> Iterator[str]:
     for clause in reading.clauses:
         mark = corpus.mark_on(clause, turn.marks)
         # An agreement that says the whole thing again is as good a note as the first telling.
-        is_brief = len([term for term in content_terms(cues.fluent(reading.words(clause))) if len(term) > 1]) < 4
+        is_brief = len([term for term in content_terms(cues.unstammered(reading.words(clause))) if len(term) > 1]) < 4
         yield "support" if mark.endswith("+") and is_brief else LABELS.get(mark[0], "none")
 
 
@@ -74,7 +74,7 @@ def _ami_labels(meeting: corpus.Meeting, turn: corpus.Marked, reading: Reading) 
     """AMI marks whole turns. The note is taken to be the clause most like its summary, and the rest to be unknown."""
     marks = [mark for mark in turn.marks if mark.label[0] in "DA"]
     labels = ["" if marks else "none"] * len(reading.clauses)
-    said = [set(content_terms(cues.fluent(reading.words(clause)))) for clause in reading.clauses]
+    said = [set(content_terms(cues.unstammered(reading.words(clause)))) for clause in reading.clauses]
     for mark in marks:
         summary = set(content_terms(meeting.notes[mark.label][0])) - {"remot"}
         likeness = [len(terms & summary) + min(len(terms), 9) / 10 for terms in said]

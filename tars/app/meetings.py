@@ -18,7 +18,7 @@ from tars.audio import kept, player
 from tars.audio.clips import Clips, erase_audio, write_wav
 from tars.audio.samples import RATE, Samples, silence
 from tars.errors import InputError
-from tars.extract.personal import SOURCE as LOCAL
+from tars.extract.proposals import LOCAL
 from tars.importers.headings import seconds_of
 from tars.memory import correcting
 from tars.memory.episodes import NewTurn

@@ -6,6 +6,7 @@ from datetime import date
 
 from tars.dates import spoken_date
 from tars.extract.layers import MEMOS, SECTIONS, Basis, Contents, contents_of, note_sections, sections_in
+from tars.extract.timing import chinese_date
 from tars.extract.wording import NOBODY, in_script_of
 from tars.memory.records import Episode, Memory, Turn
 from tars.memory.space import Space
@@ -99,7 +100,7 @@ class _Page:
         return f" `{f'{hours}:' * bool(hours)}{rest // 60:02}:{rest % 60:02}`"
 
     def _day(self, day: date) -> str:
-        return f"{day.year}年{day.month}月{day.day}日" if self._is_chinese else spoken_date(day)
+        return chinese_date(day) if self._is_chinese else spoken_date(day)
 
     def _say(self, words: str) -> str:
         """In the language of the meeting."""

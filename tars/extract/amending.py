@@ -8,10 +8,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tars.dates import find_dates, spoken_date
-from tars.extract.errands import Errand, errand, without_dates
-from tars.extract.personal import SOURCE
-from tars.extract.proposals import readable
-from tars.extract.timing import due_date
+from tars.extract.errands import Errand, errand
+from tars.extract.proposals import LOCAL, readable
+from tars.extract.timing import chinese_date, due_date, without_dates
 from tars.extract.wording import NOBODY, name_for
 from tars.memory.records import Memory, Span, Turn, derived_id
 from tars.memory.space import Space
@@ -45,6 +44,7 @@ _ASSIGNS = (
     r"\b{0}(?:'ll| will| can(?!')| takes| is (?:taking|doing)| does|,? (?:can|could|would) you|, you)\b"
     r"|\b(?:give|hand|pass|assign)\b.* to {0}\b|(?:交给|改由|换成?|让){0}|{0}[，, ]?你?(?:来|负责|接手)"
 )
+_CLAUSE_BREAK = re.compile(r"[,，]|\b(?:so|but)\b|(?<=[^\x00-\x7f]) ")
 _HANDING = re.compile(r"\b(?:give|hand|pass|assign|leave|works?|better|deadline|due|later|earlier)\b|交给|负责", re.I)
 # Words that name no errand must at least point to one.
 _POINTS_BACK = re.compile(
@@ -98,7 +98,8 @@ def _amend(
     days = _days_offered(said.words, turn.time.date())
     if not owner and not days:
         return False
-    places = {each.id: each.position for each in space.episodes.turns_by_id(_turns_of(actions))}
+    ids = {id for action in actions for id in action.evidence_turns}
+    places = {each.id: each.position for each in space.episodes.turns_by_id(ids)}
     older = [
         action
         for action in actions
@@ -134,10 +135,6 @@ def _amend(
     return True
 
 
-def _turns_of(actions: Sequence[Memory]) -> set[str]:
-    return {id for action in actions for id in action.evidence_turns}
-
-
 def _subject(words: str, people: Sequence[str]) -> Errand:
     """What a change is about. What stands before a comma and says why ("I'm away,") is not that."""
     clauses = [each for each in re.split(r"[,，]|(?<=[^\x00-\x7f]) ", words) if not _CANNOT.search(each)]
@@ -159,8 +156,8 @@ def _days_offered(words: str, today: date) -> list[date]:
     """Not one that is ruled out, as in "I can't do Monday"."""
     days = []
     for start, end, _ in find_dates(words, today, "future"):
-        clause = re.split(r"[,，]|\b(?:so|but)\b|(?<=[^\x00-\x7f]) ", words[:start])[-1]
-        rest = re.split(r"[,，]|\b(?:so|but)\b|(?<=[^\x00-\x7f]) ", words[end:])[0]
+        clause = _CLAUSE_BREAK.split(words[:start])[-1]
+        rest = _CLAUSE_BREAK.split(words[end:])[0]
         if not _UNSURE.search(clause) and not _CANNOT.search(f"{clause} {rest}"):
             days.append(due_date(words[start:end], today))
     return [day for day in days if day]
@@ -172,9 +169,9 @@ def _store(
     # As a repeat, so that the words are evidence, and a second reading of the first ones does not undo this.
     words = replace(action, id=derived_id("amendment", action.id), evidence=(span,), confirmations=0)
     for repeat in restated or [words]:
-        action = space.truth.strengthen(action.id, repeat, source=SOURCE)
+        action = space.truth.strengthen(action.id, repeat, source=LOCAL)
     final = replace(action, text=_reworded(action, owner, due), owner=owner, due=due)
-    space.history.change(final, "changed in the meeting", source=SOURCE)
+    space.history.change(final, "changed in the meeting", source=LOCAL)
 
 
 def _reworded(action: Memory, owner: str | None, due: date | None) -> str:
@@ -186,7 +183,7 @@ def _reworded(action: Memory, owner: str | None, due: date | None) -> str:
     for start, end, period in reversed(dates):
         is_deadline = len(dates) == 1 and (text[:start].endswith("by ") or text[end:].startswith("前"))
         if due and not period.holds(due) and (is_deadline or (action.due and period.holds(action.due))):
-            day = f"{due.year}年{due.month}月{due.day}日" if is_chinese(text) else spoken_date(due)
+            day = chinese_date(due) if is_chinese(text) else spoken_date(due)
             head = re.sub(r"\bin (?:the week of )?$", "by ", text[:start])
             text = f"{head}{day}{text[end:]}"
     return text

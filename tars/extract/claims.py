@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from tars.extract.clauses import plain
 from tars.extract.errands import chinese_verbs, deeds_of
 from tars.extract.grammar import is_past_tense
 from tars.recall.terms import fold, terms
@@ -50,7 +51,7 @@ class Claim(NamedTuple):
 def claims_in(text: str, before: str = "") -> Iterator[Claim]:
     """`before` is the turn before, which a bare "yes" answers."""
     for number, (start, end) in enumerate(_parts(text)):
-        if end - start > LONGEST_CLAIM or _NOT_DONE.search(words := fold(text[start:end]).replace("’", "'")):
+        if end - start > LONGEST_CLAIM or _NOT_DONE.search(words := plain(text[start:end])):
             continue
         verbs = _chinese_claim(words) if is_chinese(words) else _english_claim(words)
         if verbs is None and not number and _YES.match(words) and not _NOT_DONE.search(fold(text[:LONGEST_READ])):

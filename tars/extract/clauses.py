@@ -1,9 +1,10 @@
-"""Cutting a turn into clauses, the units that the local extractor keeps or drops."""
+"""Cutting a turn into clauses, the units that the local extractor keeps or drops, and into words."""
 
 import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from tars.recall.terms import fold
 from tars.text import CJK, asks_only, sentences, trimmed
 
 _BREAK = re.compile(
@@ -25,6 +26,7 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])\w)+(?:'[a-z]+)?|[^\w\s]")
+_COUNTED_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]{{0,100}}\w")
 
 
 class Clause(NamedTuple):
@@ -54,3 +56,13 @@ def without_lead_in(text: str) -> tuple[str, bool]:
     if not lead:
         return text, False
     return " " * lead.end() + text[lead.end() :], bool(lead["asked"]) and not asks_only(text)
+
+
+def word_count(text: str) -> int:
+    """Two Chinese characters count as a word."""
+    return len(_COUNTED_WORD.findall(text))
+
+
+def plain(text: str) -> str:
+    """As the patterns expect it: folded, and with straight apostrophes."""
+    return fold(text).replace("’", "'")

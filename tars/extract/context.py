@@ -42,7 +42,10 @@ def signs_of(readings: Sequence[Reading], speakers: Sequence[str], at: int, name
 
 
 def traits_of(example: Example, words: str) -> list[float]:
-    return [*(float(trait in example.cues) for trait in _TRAITS), min(len(cues.words(cues.fluent(words))), 30) / 10]
+    return [
+        *(float(trait in example.cues) for trait in _TRAITS),
+        min(len(cues.words(cues.unstammered(words))), 30) / 10,
+    ]
 
 
 def weigh(signs: Sequence[Vectors], speakers: Sequence[str], *, is_whole: bool) -> list[list[Odds]]:

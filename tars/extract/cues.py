@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Collection, Sequence
-from datetime import date
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
-from tars.dates import find_dates
-from tars.extract.clauses import words_with_places
+from tars.extract.clauses import plain, words_with_places
 from tars.extract.heads import Example
 from tars.extract.reading import NO_VECTOR, Reading
+from tars.extract.timing import names_a_date
 from tars.recall.terms import fold, terms
 from tars.text import is_question
 
-# Only whether words name a date matters here, so any day will do to read them from.
-_ANY_DAY = date(2000, 6, 15)
 NEARBY_WORDS = 30
 # The turns around a meeting's clause that its heads are shown.
 TURNS_BEFORE, TURNS_AFTER = 1, 2
@@ -46,49 +43,69 @@ def words(text: str) -> tuple[str, ...]:
     return tuple(re.sub(r"\d+", "0", match[0]) for match in words_with_places(text))
 
 
-def phrases(prefix: str, tokens: Sequence[str]) -> list[str]:
+def words_and_pairs(prefix: str, tokens: Sequence[str]) -> list[str]:
     """Each word, and each pair, the edges counting as words."""
     return [f"{prefix}:{word}" for word in tokens] + [f"{prefix}:{a} {b}" for a, b in pairwise(("^", *tokens, "$"))]
 
 
+def stressed(cues: Sequence[str]) -> list[str]:
+    """Three times over, since regularisation would otherwise hold one strong cue to the weight of a weak one."""
+    return [f"{cue} {copy}" for cue in cues for copy in range(3)]
+
+
+def crossed(cues: Sequence[str]) -> list[str]:
+    """Every two of them together."""
+    return [f"{one} & {other}" for at, one in enumerate(cues) for other in cues[:at]]
+
+
 @lru_cache(maxsize=4096)
 def families(text: str) -> tuple[str, ...]:
-    folded = fold(text).replace("’", "'")
+    folded = plain(text)
     return tuple(name for name, pattern in FAMILIES.items() if re.search(pattern, folded))
 
 
-def wording_cues(text: str) -> list[str]:
+def _wording_cues(text: str) -> list[str]:
     tokens = words(text)
     endings = [f"ends:{word[-3:]}" for word in tokens if len(word) > 4]
     triples = [f"c:{' '.join(tokens[at : at + 3])}" for at in range(len(tokens) - 2)]
     traits = {
         "asks": is_question(text),
-        "dated": bool(find_dates(text, _ANY_DAY)),
+        "dated": names_a_date(text),
         "named": re.search(r" [A-Z][a-z]", text),
     }
     length = f"length:{min(len(tokens), 14) // 2}"
-    return [*phrases("c", tokens), *triples, *endings, length, *(name for name, holds in traits.items() if holds)]
+    return [
+        *words_and_pairs("c", tokens),
+        *triples,
+        *endings,
+        length,
+        *(name for name, holds in traits.items() if holds),
+    ]
+
+
+def _place_cues(before: str, after: str, number: int, count: int) -> list[str]:
+    """The words on either side of a clause, and which of its turn's `count` it is."""
+    earlier, later = words(before)[-NEARBY_WORDS:], words(after)[:NEARBY_WORDS]
+    return [
+        *(f"before:{word}" for word in earlier),
+        *(f"after:{word}" for word in later),
+        f"just before:{' '.join(earlier[-1:])}",
+        f"just after:{' '.join(later[:1])}",
+        f"place:{min(number, 2)} of {min(count, 3)}",
+    ]
 
 
 def message_example(reading: Reading, number: int) -> Example:
     """One clause of something that a person says about their own life or work."""
-    clause, count = reading.clauses[number], len(reading.clauses)
-    before = words(reading.text[max(clause.start - 300, 0) : clause.start])[-NEARBY_WORDS:]
-    after = words(reading.text[clause.end : clause.end + 300])[:NEARBY_WORDS]
-    cues = [
-        *wording_cues(reading.words(clause)),
-        *(f"before:{word}" for word in before),
-        *(f"after:{word}" for word in after),
-        f"just before:{' '.join(before[-1:])}",
-        f"just after:{' '.join(after[:1])}",
-        f"place:{min(number, 2)} of {min(count, 3)}",
-    ]
+    clause = reading.clauses[number]
+    before, after = reading.text[max(clause.start - 300, 0) : clause.start], reading.text[clause.end : clause.end + 300]
+    cues = [*_wording_cues(reading.words(clause)), *_place_cues(before, after, number, len(reading.clauses))]
     return Example(np.concatenate([reading.vector(clause.start, clause.end), reading.whole]), cues)
 
 
 def topic_example(reading: Reading, start: int, end: int) -> Example:
     """A stretch that is worth keeping, for the heads that say what and whom it is about."""
-    return Example(reading.vector(start, end), phrases("c", words(reading.text[start:end])))
+    return Example(reading.vector(start, end), words_and_pairs("c", words(reading.text[start:end])))
 
 
 def value_examples(reading: Reading, start: int, end: int) -> list[tuple[int, int, Example]]:
@@ -111,20 +128,11 @@ def meeting_example(
 ) -> Example:
     """One clause of a meeting's turn `at`. What came before and how the others answered count too."""
     reading, clause = readings[at], readings[at].clauses[number]
-    spoken = fluent(reading.words(clause))
-    before = words(fluent(reading.text[max(clause.start - 200, 0) : clause.start]))[-NEARBY_WORDS:]
-    after = words(fluent(reading.text[clause.end : clause.end + 200]))[:NEARBY_WORDS]
+    spoken = unstammered(reading.words(clause))
+    before = unstammered(reading.text[max(clause.start - 200, 0) : clause.start])
+    after = unstammered(reading.text[clause.end : clause.end + 200])
     kin = families(spoken)
-    cues = [
-        *wording_cues(spoken),
-        *(f"before:{word}" for word in before),
-        *(f"after:{word}" for word in after),
-        f"just before:{' '.join(before[-1:])}",
-        f"just after:{' '.join(after[:1])}",
-        f"place:{min(number, 2)} of {min(len(reading.clauses), 3)}",
-        # Three times over, since regularisation would otherwise hold one strong cue to the weight of a weak one.
-        *(f"{family} {copy}" for family in kin for copy in range(3)),
-    ]
+    cues = [*_wording_cues(spoken), *_place_cues(before, after, number, len(reading.clauses)), *stressed(kin)]
     if _names_someone(spoken, names):
         cues.append("names someone")
     if _names_someone(reading.text, names):
@@ -148,28 +156,28 @@ def _names_someone(text: str, names: frozenset[str]) -> bool:
 
 @lru_cache(maxsize=16)
 def _neighbour_cues(text: str, step: int) -> tuple[list[str], tuple[str, ...]]:
-    tokens = words(text := fluent(text))
+    tokens = words(text := unstammered(text))
     near = tokens[-12:] if step < 0 else tokens[:8]
-    cues = phrases(f"turn{step}", near) if step == 1 else [f"turn{step}:{word}" for word in near]
+    cues = words_and_pairs(f"turn{step}", near) if step == 1 else [f"turn{step}:{word}" for word in near]
     return [*cues, f"turn{step} length:{min(len(tokens), 12) // 3}"], families(text)
 
 
 def turn_example(texts: Sequence[str], at: int) -> Example:
     """A meeting's whole turn by its stems. In unscripted talk a decision is seldom in one clause."""
     near = [*texts[max(at - TURNS_BEFORE, 0) : at], *texts[at + 1 : at + 1 + TURNS_AFTER]]
-    around = [f"near:{term}" for text in near for term in terms(fluent(text))]
-    return Example(NO_VECTOR, [*phrases("t", terms(fluent(texts[at]))), *around])
+    around = [f"near:{term}" for text in near for term in terms(unstammered(text))]
+    return Example(NO_VECTOR, [*words_and_pairs("t", terms(unstammered(texts[at]))), *around])
 
 
 @lru_cache(maxsize=256)
-def fluent(text: str) -> str:
+def unstammered(text: str) -> str:
     """Without hesitations and stammers, which tell who transcribed the talk and not what was said."""
     return _HESITATION.sub("", text).strip()
 
 
 def memo_example(reading: Reading) -> Example:
     """A line that the user typed during a meeting."""
-    return Example(reading.whole, [*wording_cues(reading.text), *families(reading.text)])
+    return Example(reading.whole, [*_wording_cues(reading.text), *families(reading.text)])
 
 
 def first_names(speakers: Collection[str]) -> frozenset[str]:

@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tars.dates import find_dates
-from tars.extract.clauses import words_with_places
+from tars.extract.clauses import plain, words_with_places
 from tars.extract.reading import Reading
 from tars.extract.subjects import topic_terms
+from tars.extract.timing import without_dates
 from tars.models.encoder import Vectors, unit
 from tars.recall.terms import content_terms, fold, is_unspaced, terms
 
@@ -112,14 +113,11 @@ class Decision:
 
     @cached_property
     def figures(self) -> set[str]:
-        text = self.note.text
-        for start, end, _ in reversed(find_dates(text, self.time.date(), "future")):
-            text = f"{text[:start]} {text[end:]}"
-        return set(_NUMBER.findall(fold(text)))
+        return set(_NUMBER.findall(fold(without_dates(self.note.text, self.time.date()))))
 
     @cached_property
     def is_negative(self) -> bool:
-        return bool(_NEGATION.search(_plain(self.note.text)))
+        return bool(_NEGATION.search(plain(self.note.text)))
 
     @cached_property
     def signs(self) -> list[str]:
@@ -131,19 +129,19 @@ class Decision:
 
     @property
     def takes_back(self) -> bool:
-        return bool(_RETRACTS.search(_plain(f"{self.lead[-2 * INTRODUCTION :]} {self.spoken}")))
+        return bool(_RETRACTS.search(plain(f"{self.lead[-2 * INTRODUCTION :]} {self.spoken}")))
 
     @cached_property
     def rejected(self) -> set[str]:
         """What it turns away from, as "Leeds" in "York instead of Leeds"."""
-        return topic_terms(" ".join(map("".join, _REJECTED.findall(_plain(f"{self.spoken}, {self.note.text}")))))
+        return topic_terms(" ".join(map("".join, _REJECTED.findall(plain(f"{self.spoken}, {self.note.text}")))))
 
     def gives_up(self, other: "Decision") -> bool:
         """Whether it names what the other chose, as in "scrap Friday" after "we will meet on Friday"."""
         if not self.episode or self.episode != other.episode:  # a week later, the same words may mean another thing
             return False
-        chosen = set(terms(_GIVEN_UP.sub(" ", _plain(other.note.text))))
-        named = (set(content_terms("".join(each))) for each in _GIVEN_UP.findall(_plain(self.spoken)))
+        chosen = set(terms(_GIVEN_UP.sub(" ", plain(other.note.text))))
+        named = (set(content_terms("".join(each))) for each in _GIVEN_UP.findall(plain(self.spoken)))
         return not other.is_negative and any(words and words <= chosen for words in named)
 
     def meaning(self, words: Sequence[Word]) -> Vectors:
@@ -157,8 +155,4 @@ def said_around(text: str, start: int, end: int, before: str) -> tuple[str, str]
 
 
 def _signs(text: str) -> list[str]:
-    return [name for name, pattern in _SIGNS.items() if re.search(pattern, _plain(text))]
-
-
-def _plain(text: str) -> str:
-    return fold(text).replace("’", "'")
+    return [name for name, pattern in _SIGNS.items() if re.search(pattern, plain(text))]

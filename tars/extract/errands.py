@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date
 from functools import cache, lru_cache
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from tars.config import UserConfig
-from tars.dates import find_dates
 from tars.extract.subjects import topic_terms
+from tars.extract.timing import without_dates
 from tars.recall.terms import fold, is_stop_term, is_unspaced, terms
 
 # Verbs that can stand for one another. The Chinese ones are found in running text, longest first.
@@ -35,7 +34,6 @@ _CHINESE_PADDING = re.compile(
 _PADDING = """finish complete sort handle care deal dealt manage action item task job news progress status happen chance
     round around earlier ago minute hour lunch night end yet finally nope quick quickly ahead far stand asap away
     promise straight hi hey look set"""
-_ANY_DAY = date(2000, 6, 15)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 ENOUGH_SHARED = 0.5
 
@@ -70,7 +68,7 @@ class Errand(NamedTuple):
         return share if (share := len(shared) / fewer) >= ENOUGH_SHARED else 0
 
 
-def errand(text: str, people: Iterable[str | None] = ()) -> Errand:
+def errand(text: str, people: Iterable[str | None]) -> Errand:
     """The names of `people` are not taken for what it is about."""
     return _errand(text, tuple(filter(None, people)))
 
@@ -87,12 +85,6 @@ def is_same_person(one: str | None, other: str | None, user: UserConfig) -> bool
         return False
     short, long = sorted((fold(one).split(), fold(other).split()), key=len)
     return long[: len(short)] == short or (user.is_called(one) and user.is_called(other))
-
-
-def without_dates(text: str) -> str:
-    for start, end, _ in reversed(find_dates(text, _ANY_DAY)):
-        text = f"{text[:start]} {text[end:]}"
-    return text
 
 
 @lru_cache(maxsize=2048)

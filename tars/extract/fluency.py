@@ -2,10 +2,11 @@
 
 import re
 
+from tars.extract.clauses import word_count
 from tars.extract.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS
 from tars.extract.wording import LONGEST_WORDED, tidy, without_ending
 from tars.recall.terms import content_terms
-from tars.text import CJK, sentences
+from tars.text import sentences
 
 MOST_WORDS = 24  # in a note
 
@@ -56,14 +57,8 @@ _TURNS_AWAY = re.compile(
 )
 _PAUSE = re.compile(r"[,;，；]| (?=(?:and|but|so|which|where|when|if) )")
 _NO_CUE = re.compile(r"(?!)")
-_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]{{0,100}}\w")
 _CANNOT_END = DETERMINERS - {"her", "this", "that", "these", "those", "some", "each", "another"} | CONJUNCTIONS
 _CANNOT_END |= {"t", "s", "i", "we", "it's", "we're", "like"}
-
-
-def word_count(text: str) -> int:
-    """Two Chinese characters count as a word."""
-    return len(_WORD.findall(text))
 
 
 def fluent(words: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tars.dates import spoken_date
+from tars.extract.proposals import LOCAL
 from tars.memory.records import Episode, Memory, Turn, derived_id
 from tars.memory.space import Space
 from tars.text import one_line
@@ -35,7 +36,7 @@ class Contents(NamedTuple):
         """The notes, less the facts that only repeat a memo, and all but the surest of a meeting's guesses at facts."""
         memos = {turn.id for turn in self.turns if turn.is_memo}
         notes = [note for note in self.notes if note.kind != "fact" or memos.isdisjoint(note.evidence_turns[:1])]
-        guesses = [note for note in notes if note.kind in SECTIONS["Key facts"] and note.source == "local"]
+        guesses = [note for note in notes if note.kind in SECTIONS["Key facts"] and note.source == LOCAL]
         spare = sorted(guesses, key=lambda note: -note.confidence)[KEY_FACTS:] if self.episode.kind == "meeting" else []
         return [note for note in notes if note not in spare]
 

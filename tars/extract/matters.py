@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from tars.extract.fluency import fluent, word_count
+from tars.extract.clauses import word_count
+from tars.extract.fluency import fluent
 from tars.extract.lexicon import DETERMINERS
 from tars.extract.phrases import Phrase, noun_phrases
 from tars.extract.references import BUSINESS, Earlier

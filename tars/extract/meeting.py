@@ -50,7 +50,10 @@ def meeting_memories(passage: Passage, heard: Sequence[Heard], first: int) -> li
             if stretch.kind == "action" and _is_declined(said, readings):
                 continue
             group = next((group for group in reversed(groups) if _says_again(group[-1], said, passage)), None)
-            group.append(said) if group else groups.append([said])
+            if group:
+                group.append(said)
+            else:
+                groups.append([said])
     groups = [group for group in groups if group[0].at >= first]
     hints = list(_hints(passage, readings, odds, groups)) if passage.episode.closed else []
     spoken = [

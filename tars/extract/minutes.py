@@ -7,16 +7,14 @@ from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
-from tars.dates import find_dates
 from tars.extract.fluency import core, fluent, unhedged
 from tars.extract.matters import matter_of, with_matter
 from tars.extract.notes import COMMITS, NEEDS, PROPOSES, action_note, decision_note, is_order, is_request
 from tars.extract.owners import called, named_first, owner_of
-from tars.extract.personal import SOURCE
-from tars.extract.proposals import Passage, new_memory, readable
+from tars.extract.proposals import LOCAL, Passage, new_memory, readable
 from tars.extract.references import Earlier, resolved, said_before
 from tars.extract.stretches import Stretch
-from tars.extract.timing import due_date, implied_due_date, lean_of, with_absolute_dates, with_capitals
+from tars.extract.timing import due_date, implied_due_date, lean_of, with_absolute_dates, with_capitals, without_dates
 from tars.extract.wording import LONGEST_WORDED, NOBODY, in_third_person, name_for, sentence, with_you_named
 from tars.memory.records import Kind, Memory, Span, Turn
 from tars.recall.terms import content_terms
@@ -74,13 +72,12 @@ def write_up(passage: Passage, group: list[Said], acceptance: Span | None, hints
     words = " ".join(words.rstrip("?？").split()) if is_settled else words
     if matter:
         words, borrowed = with_matter(words, matter.text), [*borrowed, matter.span]
-    mark = ("？" if is_chinese(words) else "?") * (
-        kind == "question" and (is_question(words) or bool(_ASKS.search(words)))
-    )
+    asks = kind == "question" and (is_question(words) or _ASKS.search(words))
+    mark = ("？" if is_chinese(words) else "?") if asks else ""
     # What a note borrows is evidence too, so that forgetting the note hides all of its words.
     borrowed += [_span(passage, hint) for hint in hints]
     spans += [span for span in borrowed if not any(map(span.overlaps, spans))]
-    memory = new_memory(passage.episode, turn, spans, kind, sentence((words.rstrip("?？") or words) + mark), SOURCE)
+    memory = new_memory(passage.episode, turn, spans, kind, sentence((words.rstrip("?？") or words) + mark), LOCAL)
     confidence = max(each.stretch.confidence for each in group)
     return replace(memory, owner=owner, due=due, confidence=round(confidence, 2), subject="work")
 
@@ -110,9 +107,7 @@ def _standing_alone(passage: Passage, said: Said, is_settled: bool) -> tuple[str
 
 def _substance(words: str, day: date) -> list[str]:
     """What the words say beside yes, and when."""
-    for start, end, _ in reversed(find_dates(words, day)):
-        words = words[:start] + words[end:]
-    return content_terms(_ASSENT.sub(" ", words))
+    return content_terms(_ASSENT.sub(" ", without_dates(words, day)))
 
 
 def _proposal(before: Sequence[Earlier]) -> Earlier | None:

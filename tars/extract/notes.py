@@ -2,9 +2,8 @@
 
 import re
 
-from tars.extract.grammar import plain_form
+from tars.extract.grammar import has_a_verb, plain_form
 from tars.extract.lexicon import FUNCTION_WORDS, NOUN_VERBS, NUMBERS, VERBS
-from tars.extract.phrases import has_a_verb
 from tars.extract.wording import NOBODY, in_third_person, lowered, name_for, tidy
 from tars.recall.terms import content_terms
 from tars.text import is_chinese, is_question

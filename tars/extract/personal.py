@@ -1,24 +1,22 @@
 """What people say about their own life and work: facts, preferences, events, decisions, actions, blockers, lessons."""
 
 import re
-from datetime import date
 from typing import cast
 
 from msgspec.structs import replace
 
-from tars.dates import find_dates
 from tars.extract import cues
 from tars.extract.heads import predict
-from tars.extract.proposals import new_memory
+from tars.extract.proposals import LOCAL, new_memory
 from tars.extract.reading import Reading
 from tars.extract.relations import person_in
 from tars.extract.statements import Statement
 from tars.extract.stretches import Stretch, find_stretches, kind_of
-from tars.extract.timing import due_date, event_date, lean_of, with_absolute_dates
+from tars.extract.timing import due_date, event_date, lean_of, names_a_date, with_absolute_dates
 from tars.extract.wording import LONGEST_WORDED, about, says_we, sentence, tidy
 from tars.memory.records import Episode, Kind, Memory, Span, Turn
 
-SOURCE = "local"
+SOURCE = LOCAL
 KEEP = 0.55
 JOIN = 0.35
 PLAINLY = 0.7
@@ -58,7 +56,7 @@ def personal_stretches(reading: Reading, keep: float = KEEP) -> list[Stretch]:
 
 def is_lasting(reading: Reading, stretch: Stretch) -> bool:
     """Whether it tells of someone's life or of a dated event, and not of their mood or of the work in hand."""
-    if stretch.kind == "event" and find_dates(reading.text[stretch.start : stretch.end], date.today()):
+    if stretch.kind == "event" and names_a_date(reading.text[stretch.start : stretch.end]):
         return True
     statement = Statement(reading, stretch.start, stretch.end)
     is_plain = statement.attributes[statement.attribute] >= PLAINLY
@@ -95,7 +93,7 @@ def personal_memory(episode: Episode, turn: Turn, reading: Reading, stretch: Str
     must_name = episode.kind != "document" if says_we(words) else is_own
     text = sentence(about(turn.speaker, words, must_name=must_name))
     return replace(
-        new_memory(episode, turn, [Span(turn.id, stretch.start, stretch.end)], kind, text, SOURCE),
+        new_memory(episode, turn, [Span(turn.id, stretch.start, stretch.end)], kind, text, LOCAL),
         date=happened or said,
         due=due,
         owner=turn.speaker or None if kind == "action" else None,

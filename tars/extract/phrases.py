@@ -1,15 +1,13 @@
 """The things that a text names."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from tars.dates.clock import MONTHS, WEEKDAYS
 from tars.dates.english import ORDINAL_WORD
-from tars.extract.grammar import is_past_tense
+from tars.extract.grammar import is_past_tense, is_verb
 from tars.extract.lexicon import (
-    AUXILIARIES,
     DETERMINERS,
     FUNCTION_WORDS,
     NOUN_VERBS,
@@ -43,23 +41,6 @@ def noun_phrases(text: str) -> list[Phrase]:
     return list(_in_chinese(text) if is_chinese(text) else _in_english(text))
 
 
-def is_verb(word: str) -> bool:
-    """Whether it can be a verb's plain form."""
-    return word.lower() in VERBS or word.lower() in NOUN_VERBS
-
-
-def has_a_verb(words: Sequence[str]) -> bool:
-    """Of words in lower case. A list of headings has none."""
-    return any(
-        word in AUXILIARIES
-        or "'" in word
-        or is_past_tense(word)
-        or is_verb(word.removesuffix("s"))
-        or (word.endswith("s") and after in DETERMINERS | PREPOSITIONS - {"of"})
-        for word, after in pairwise(words)
-    )
-
-
 def _in_english(text: str) -> Iterator[Phrase]:
     run: list[re.Match[str]] = []
     before = ""
@@ -90,7 +71,7 @@ def _names_something(token: re.Match[str], previous: str, *, is_first: bool) -> 
         return False
     if word.endswith("ing"):
         stem = word.removesuffix("ing")
-        return not is_first and not {stem, f"{stem}e", stem[:-1]} & (VERBS | NOUN_VERBS)
+        return not is_first and not any(map(is_verb, (stem, f"{stem}e", stem[:-1])))
     if stems & NOUN_VERBS:  # "the flour order", but not "the shops order" or "to order"
         return previous in PREPOSITIONS - {"to"} if is_first else not previous.endswith("s")
     return True

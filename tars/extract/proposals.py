@@ -7,6 +7,7 @@ from tars.memory.records import Episode, Kind, Memory, Span, Turn, derived_id
 from tars.text import clip
 
 STATEMENT_TOKENS = 200
+LOCAL, MODEL = "local", "model"  # a memory's source, by the extractor that drew it
 
 
 class Passage(NamedTuple):
@@ -64,7 +65,6 @@ def readable(turn: Turn) -> str:
     if turn.role == "assistant":
         return ""
     text = turn.text
-    for veil in turn.veils:
-        if veil.reason == "forgotten":
-            text = text[: veil.start] + "\n" * (veil.end - veil.start) + text[veil.end :]
+    for veil in turn.forgotten:
+        text = text[: veil.start] + "\n" * (veil.end - veil.start) + text[veil.end :]
     return text

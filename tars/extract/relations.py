@@ -39,22 +39,8 @@ _NAMED_KIN = re.compile(
 _KIN_AFTER_NAME = re.compile(rf"({_NAME})(?: is|,) my (?:\w+ )?({_KIN})\b")
 # A name that opens a sentence is told from any other word there by the verb after it.
 _OPENING_NAME = re.compile(rf"({_NAME})(?:'s |: | (?:is|has|was|now|no longer|just|can't|doesn't|[a-z]+(?:s|ed))\b)")
-_NOT_NAMES = {
-    *MONTHS,
-    *WEEKDAYS,
-    "Home",
-    "Work",
-    "User",
-    "The",
-    "Mum",
-    "Mom",
-    "Dad",
-    "Today",
-    "Yesterday",
-    "Finally",
-    "Everyone",
-}
-MOST_WORDS = 4
+_NOT_NAMES = {*MONTHS, *WEEKDAYS, *"Home Work User The Mum Mom Dad Today Yesterday Finally Everyone".split()}
+MOST_WORDS = 4  # in the object of a relation
 
 
 def person_in(words: str) -> str:
@@ -74,19 +60,13 @@ def with_relations(memory: Memory, turn_text: str) -> Proposal:
     person = person_in(words) if memory.subject not in ("self", "work") or kin else ""
     who = person or (memory.speaker if memory.subject == "self" and not _may_be_another(words, memory.speaker) else "")
     predicate = _PREDICATES.get(memory.attribute)
-    is_plain = (
-        memory.kind in ("fact", "preference") and not is_negative(words) and 0 < len(memory.value.split()) <= MOST_WORDS
-    )
-    if who not in NOBODY and predicate and is_plain and who not in memory.value:
+    is_plain = memory.kind in ("fact", "preference") and not is_negative(words)
+    is_brief = 0 < len(memory.value.split()) <= MOST_WORDS
+    if who not in NOBODY and predicate and is_plain and is_brief and who not in memory.value:
         relations.append(Triple(who, predicate, memory.value))
-    names = (
-        [name for name in re.findall(rf"(?<=[a-z,] ){_NAME}", words.removeprefix(person)) if _is_name(name)]
-        if memory.attribute
-        else []
-    )
-    return Proposal(
-        memory, relations, list(dict.fromkeys(filter(None, [person, *names, *(each.object for each in relations)])))
-    )
+    capitalised = re.findall(rf"(?<=[a-z,] ){_NAME}", words.removeprefix(person)) if memory.attribute else []
+    names = [person, *filter(_is_name, capitalised), *(each.object for each in relations)]
+    return Proposal(memory, relations, list(dict.fromkeys(filter(None, names))))
 
 
 def _may_be_another(words: str, speaker: str) -> bool:

@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
 def terms_of(words: str) -> set[str]:
     """Single Chinese characters are too common to show that two things are alike."""
-    return {term for term in content_terms(cues.fluent(words)) if len(term) > 1 or term.isdigit()}
+    return {term for term in content_terms(cues.unstammered(words)) if len(term) > 1 or term.isdigit()}
 
 
 def with_hints(groups: Sequence[list[Said]], hints: Sequence[Said]) -> list[Finding]:

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from tars.extract.cues import crossed, stressed
 from tars.extract.decisions import Decision
 from tars.extract.heads import Example, predict
 from tars.extract.subjects import topic_terms
@@ -91,31 +92,20 @@ def decisions_example(older: Decision, newer: Decision, *, is_previous: bool) ->
         "swap": edits.count("replace") == 1 and len(edits) <= 3 and "insert" not in edits and len(new) <= 2 * per_word,
         "name": all(is_named),
     }
-    subject = (
-        "none"
-        if not shared
-        else "most"
-        if len(new) <= len(kept[1])
-        else "some"
-        if len(new) <= 3 * len(kept[1])
-        else "little"
-    )
+    share_kept = "most" if len(new) <= len(kept[1]) else "some" if len(new) <= 3 * len(kept[1]) else "little"
+    subject = share_kept if shared else "none"
     traits |= {"subject": subject, "shape": " ".join(edits[:4])}
     strong = [f"{sign} of {subject}" for sign, holds in signs_of_it.items() if holds] or [f"no sign of {subject}"]
     strong += [f"{len(strong)} signs, {bool(shared)}"]
     names = [f"{name}={value}" for name, value in traits.items()]
     signs = [*(f"says {sign}" for sign in newer.signs), *(f"after {sign}" for sign in newer.lead_signs)]
+    setting = [*(f"{name}={traits[name]}" for name in ("shared", "new", "place")), f"any={bool(shared)}"]
     cues = [
         *names,
         *signs,
-        # Three times over, since regularisation would otherwise hold a strong cue to the weight of a weak one.
-        *(f"{cue} {copy}" for cue in (*strong, *(f"{sign} any={bool(shared)}" for sign in signs)) for copy in range(3)),
-        *(f"{one} & {other}" for at, one in enumerate(names) for other in names[:at]),
-        *(
-            f"{sign} & {name}"
-            for sign in signs
-            for name in (names[0], names[2], f"place={traits['place']}", f"any={bool(shared)}")
-        ),
+        *stressed([*strong, *(f"{sign} any={bool(shared)}" for sign in signs)]),
+        *crossed(names),
+        *(f"{sign} & {name}" for sign in signs for name in setting),
         *(f"said {sign}" for sign in older.signs),
         *(f"{side} after {word.after}" for side, words in (("kept", kept[1]), ("new", new)) for word in words),
         *(f"chinese & {name}" for name in names if per_word > 1),
@@ -130,10 +120,8 @@ def decisions_example(older: Decision, newer: Decision, *, is_previous: bool) ->
 
 
 def _shows_change(older: Decision, newer: Decision) -> bool:
-    is_said = {"instead", "changes", "drops", "rethinks"} & {
-        *newer.signs,
-        *newer.lead_signs,
-    } or "objects" in newer.lead_signs
+    signs = {*newer.signs, *newer.lead_signs}
+    is_said = signs & {"instead", "changes", "drops", "rethinks"} or "objects" in newer.lead_signs
     differs = "differ" in (_compared(older.dates, newer.dates), _compared(older.figures, newer.figures))
     return bool(is_said) or differs or older.is_negative != newer.is_negative
 

@@ -6,17 +6,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tars.extract.fluency import word_count
-from tars.extract.grammar import is_past_tense
-from tars.extract.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, NUMBERS, PREPOSITIONS, VERBS
+from tars.extract.clauses import word_count
+from tars.extract.grammar import is_a_statement, is_past_tense
+from tars.extract.lexicon import DETERMINERS, NUMBERS, VERBS
 from tars.extract.matters import without_matter
-from tars.extract.phrases import has_a_verb
 from tars.extract.proposals import Passage
 from tars.extract.timing import lean_of
 from tars.extract.wording import NOBODY
 from tars.memory.records import Memory
 from tars.recall.terms import content_terms
-from tars.text import is_chinese
 
 REACH = 3  # turns, within which a task is given and taken
 # It takes this to keep a note that could not be made into a sentence, such as "Name: what they said".
@@ -52,7 +50,6 @@ _ANNOUNCED = re.compile(r"(?:'ve|have|has) (?:decided|agreed)|decision|from now 
 _FIGURE = re.compile(
     rf"\d|\b(?:{'|'.join(NUMBERS - {'one'})})\b|[二两兩三四五六七八九十百千万萬]|(?-i:(?<=[a-z] )[A-Z][a-z])", re.I
 )
-_NO_SUBJECT = CONJUNCTIONS | PREPOSITIONS | AUXILIARIES | VERBS | {"it", "its", "he", "she", "they", "that", "you"}
 
 
 def sifted(passage: Passage, notes: Sequence[Memory]) -> list[Memory]:
@@ -65,7 +62,7 @@ def sifted(passage: Passage, notes: Sequence[Memory]) -> list[Memory]:
         twin = next((each for each in kept if _is_the_same_task(passage, each, note)), None)
         if twin:
             # Whoever answers takes it on, and may name another day.
-            evidence = [*note.evidence, *(span for span in twin.evidence if span not in note.evidence)]
+            evidence = (*note.evidence, *(span for span in twin.evidence if span not in note.evidence))
             kept[kept.index(twin)] = replace(note, due=note.due or twin.due, evidence=evidence)
         else:
             kept.append(note)
@@ -90,24 +87,14 @@ def _outlasts_a_lecture(note: Memory) -> bool:
     return note.kind not in ("decision", "action") or bool(is_homework or _ANNOUNCED.search(note.text))
 
 
-def is_a_statement(text: str) -> bool:
-    """With a subject that is named, and a verb."""
-    if is_chinese(text):
-        return word_count(text) >= 3 and not re.match("[他她它这這那你]", text)
-    words = re.findall(r"[\w'-]+", text.lower())
-    return len(words) >= 4 and words[0].partition("'")[0] not in _NO_SUBJECT and has_a_verb(words)
-
-
 def _is_a_note(note: Memory) -> bool:
     if note.kind == "fact":
         return is_a_statement(note.text) and bool(_FIGURE.search(note.text))
     if note.kind not in ("decision", "action"):
         return True
     text = without_matter(note.text)
-    if any(each.search(text) for each in (_RUNS_THE_MEETING, _SUPPOSES, _BREAKS_OFF)) or not _task(note) - {
-        "thank",
-        "thanks",
-    }:
+    is_empty = _task(note) <= {"thank", "thanks"}
+    if is_empty or any(each.search(text) for each in (_RUNS_THE_MEETING, _SUPPOSES, _BREAKS_OFF)):
         return False
     if note.kind == "action":
         if note.due or re.match(r"(?!you)[^:]{1,30}? will ", text, re.IGNORECASE):

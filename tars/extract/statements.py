@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from tars.extract import cues
+from tars.extract.clauses import plain
 from tars.extract.heads import Example, likeliest, predict
 from tars.extract.reading import Reading
 from tars.models.encoder import Vectors
@@ -19,20 +20,17 @@ LONGEST_LOOKED_AT = 400  # characters
 VALUE_GENEROSITY = 0.5
 
 _CHANGE = re.compile(
-    r"\b(?:now(?:adays)?|any ?more|no (?:longer|more)|instead|these days|switch\w*|swap\w*|mov(?:ed|ing)"
-    r"|relocat\w+|chang\w+|"
-    r"new|quit|left|leaving|stopp\w+|g[ai]ve(?:n)? up|sold|trad\w+|replac\w+|upgrad\w+|ditch\w+|dropp\w+"
-    r"|scrap\w+|promot\w+|"
-    r"retired|broke up|split|divorc\w+|actually|correction|wrong|sorry|meant|turn(?:s|ed)|gone|went off"
-    r"|back (?:to|on|in)|"
-    r"from (?:today|this|next)|since|became|started|finally|again|died|passed away|upped|raised|lowered"
-    r"|cancel\w+|not)\b"
-    r"|现在|如今|不再|不.{1,4}了|改|换|搬|辞|跳槽|戒|卖|分手|离婚|错|更正|其实|转|升|退|停|新"
+    r"\b(?:now(?:adays)?|any ?more|no (?:longer|more)|instead|these days|switch\w*|swap\w*|mov(?:ed|ing)|relocat\w+"
+    r"|chang\w+|new|quit|left|leaving|stopp\w+|g[ai]ve(?:n)? up|sold|trad\w+|replac\w+|upgrad\w+|ditch\w+|dropp\w+"
+    r"|scrap\w+|promot\w+|retired|broke up|split|divorc\w+|actually|correction|wrong|sorry|meant|turn(?:s|ed)|gone"
+    r"|went off|back (?:to|on|in)|from (?:today|this|next)|since|became|started|finally|again|died|passed away|upped"
+    r"|raised|lowered|cancel\w+|not)\b|现在|如今|不再|不.{1,4}了|改|换|搬|辞|跳槽|戒|卖|分手|离婚|错|更正|其实|转|升"
+    r"|退|停|新"
 )
 _ADDITION = re.compile(
-    r"\b(?:also|too|as well|second|another|other|extra|on the side|side|part.time|weekends?|\w+days|evenings|this week|"
-    r"visiting|staying|used to|grew up|for work|at work|plus|both|on top)\b|也|还|另|兼职|副业|第二|周末"
-    r"|出差|以前|小时候"
+    r"\b(?:also|too|as well|second|another|other|extra|on the side|side|part.time|weekends?|\w+days|evenings|this week"
+    r"|visiting|staying|used to|grew up|for work|at work|plus|both|on top)\b|也|还|另|兼职|副业|第二|周末|出差|以前"
+    r"|小时候"
 )
 _LEAD_IN = re.compile(r"^(?:(?:in|at|to|for|from|as|with|on|of|an?|the|my|is|now) |[在是])+(?=\S)")
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|hates?|dislikes?|stopped|quit|dont|cant)\b|n't\b|[不没别]|讨厌|戒")
@@ -47,6 +45,10 @@ class Statement:
     @property
     def words(self) -> str:
         return self.reading.text[self.start : self.end]
+
+    @property
+    def _last_looked_at(self) -> int:
+        return min(self.end, self.start + LONGEST_LOOKED_AT)
 
     @property
     def attribute(self) -> str:
@@ -78,9 +80,7 @@ class Statement:
 
     @cached_property
     def surroundings(self) -> str:
-        return fold(
-            self.reading.text[max(self.start - 120, 0) : min(self.end, self.start + LONGEST_LOOKED_AT) + 60]
-        ).replace("’", "'")
+        return plain(self.reading.text[max(self.start - 120, 0) : self._last_looked_at + 60])
 
     @property
     def signals_change(self) -> bool:
@@ -102,9 +102,7 @@ class Statement:
     def value(self) -> str:
         """The run of words most likely to be the thing named."""
         best, best_sum, run_start, run_sum = "", -math.inf, self.start, 0.0
-        for first, last, example in cues.value_examples(
-            self.reading, self.start, min(self.end, self.start + LONGEST_LOOKED_AT)
-        ):
+        for first, last, example in cues.value_examples(self.reading, self.start, self._last_looked_at):
             odds = predict("value", example)
             if run_sum <= 0:
                 run_start, run_sum = first, 0.0
@@ -115,17 +113,15 @@ class Statement:
 
 
 def is_negative(words: str) -> bool:
-    return bool(_NEGATION.search(fold(words).replace("’", "'")))
+    return bool(_NEGATION.search(plain(words)))
 
 
 def pair_example(older: Statement, newer: Statement) -> Example:
     """What the head that tells a change from an addition or a repeat is shown."""
     old_value, new_value = set(content_terms(older.value)), set(content_terms(newer.value))
     traits = {
-        "attribute": round(
-            3 * sum(math.sqrt(odds * newer.attributes[name]) for name, odds in older.attributes.items())
-        ),
-        "subject": round(3 * sum(math.sqrt(odds * newer.subjects[name]) for name, odds in older.subjects.items())),
+        "attribute": _agreement(older.attributes, newer.attributes),
+        "subject": _agreement(older.subjects, newer.subjects),
         "shared": min(len((older.terms - old_value) & (newer.terms - new_value)), 3),
         "old value again": bool(old_value & set(content_terms(newer.surroundings))),
         "new value known": bool(new_value) and new_value <= older.terms,
@@ -135,16 +131,20 @@ def pair_example(older: Statement, newer: Statement) -> Example:
         "likeness": round(8 * float(older.vector @ newer.vector)),
     }
     names = [f"{name}={value}" for name, value in traits.items()]
-    together = [f"{one} & {other}" for at, one in enumerate(names) for other in names[:at]]
     about = [
         f"{older.attribute}>{newer.attribute}",
         f"{older.subject}>{newer.subject}",
         *(f"{older.attribute} & {name}" for name in names),
     ]
     worded = [
-        *cues.phrases("new", cues.words(newer.surroundings)),
+        *cues.words_and_pairs("new", cues.words(newer.surroundings)),
         *(f"old:{word}" for word in cues.words(older.words[:LONGEST_LOOKED_AT])),
     ]
     overlap = 6 * older.vector * newer.vector
     vector = np.concatenate([newer.vector, overlap, overlap.sum(keepdims=True)[: len(overlap)] / 3])
-    return Example(vector, [*names, *together, *about, *worded])
+    return Example(vector, [*names, *cues.crossed(names), *about, *worded])
+
+
+def _agreement(one: dict[str, float], other: dict[str, float]) -> int:
+    """Of two sets of odds, from 0 to 3."""
+    return round(3 * sum(math.sqrt(odds * other[name]) for name, odds in one.items()))

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tars.extract.fluency import core, fluent, word_count
+from tars.extract.clauses import word_count
+from tars.extract.fluency import core, fluent
+from tars.extract.grammar import is_a_statement, is_verb
 from tars.extract.layers import ABSTRACT_TOKENS, SECTIONS, Contents, Layers, note_sections
-from tars.extract.phrases import is_verb
-from tars.extract.sifting import is_a_statement
 from tars.extract.topics import Topic, listed, title_from, topics_of
 from tars.extract.wording import NOBODY, in_script_of, sentence
 from tars.memory.records import Kind, Memory, Span, Turn
@@ -121,13 +121,9 @@ def _statements(contents: Contents) -> Iterator[Candidate]:
 
 def _fitness(spoken: str, text: str) -> float:
     first = text.partition(" ")[0].lower()
-    if (
-        not FEWEST_WORDS <= word_count(text) <= MOST_WORDS
-        or is_verb(first.removesuffix("s"))
-        or not is_a_statement(text)
-    ):
+    if not FEWEST_WORDS <= word_count(text) <= MOST_WORDS or not is_a_statement(text):
         return 0
-    if _LEANS_BACK.match(text) or _RAMBLES.search(text):
+    if is_verb(first.removesuffix("s")) or _LEANS_BACK.match(text) or _RAMBLES.search(text):
         return 0
     flaws = sum(bool(each.search(text)) for each in (_PERSONAL, _HOUSEKEEPING, _THIRD_PERSON))
     # The more that had to be cut, the likelier that what is left is broken too.

@@ -9,6 +9,8 @@ from tars.dates.clock import MONTHS, WEEKDAYS
 from tars.extract.grammar import is_past_tense
 from tars.text import is_chinese
 
+# To find where dates stand in a text, any day will do to read them from.
+_ANY_DAY = date(2000, 6, 15)
 _LOOKS_AHEAD = re.compile(
     r"\b(?:will|(?:decided|agreed|promised|plan\w*|hop\w+|going) to|gonna|next|due|booked (?:in )?for"
     r"|scheduled|coming|starts|is on|are on)\b|'ll\b"
@@ -26,8 +28,6 @@ _HAS_PREPOSITION = re.compile(
     r"\b(?:on|by|for|from|since|until|till|before|after|of|to|at|due|during|is|was|than)\s+$|^\s*$", re.I
 )
 _OWN_PREPOSITION = re.compile(r"(?:in|during|since|until|by|early|late|mid)[ -](?=\d{4}|[A-Za-z]+$)", re.I)
-
-
 # After a day these add nothing, though alone they would mean today or a whole month.
 _SAYS_NO_MORE = re.compile(r"(?<=[一二三四五六日天号號])下班|(?:(?<=th)|(?<=[123][snr][td])) of this month")
 # A deadline that names no day, and how many days off it is.
@@ -43,14 +43,21 @@ _IMPLIED = {
 }
 
 
+def names_a_date(text: str) -> bool:
+    return bool(find_dates(text, _ANY_DAY))
+
+
+def without_dates(text: str, said: date = _ANY_DAY) -> str:
+    for start, end, _ in reversed(find_dates(text, said)):
+        text = f"{text[:start]} {text[end:]}"
+    return text
+
+
 def lean_of(text: str) -> Lean:
     if _LOOKS_AHEAD.search(text):
         return "future"
-    return (
-        "past"
-        if _LOOKS_BACK.search(text) or any(map(is_past_tense, re.findall(r"[a-z']+", text.lower())))
-        else "nearest"
-    )
+    is_past = _LOOKS_BACK.search(text) or any(map(is_past_tense, re.findall(r"[a-z']+", text.lower())))
+    return "past" if is_past else "nearest"
 
 
 def event_date(text: str, said: date) -> date | None:
@@ -102,12 +109,8 @@ def with_absolute_dates(text: str, said: date, lean: Lean, *, weekdays: bool, ye
             continue
         after = after.removeprefix(" itself")
         if is_chinese(words):
-            text = (
-                before
-                + _in_chinese(period)
-                + ("晚上" if words.endswith("晚") else "前" if "下班" in words else "")
-                + after
-            )
+            time_of_day = "晚上" if words.endswith("晚") else "前" if "下班" in words else ""
+            text = before + _in_chinese(period) + time_of_day + after
         elif not _OWN_PREPOSITION.match(words):
             preposition, name = _in_english(period)
             if part := re.match(r" (morning|afternoon|evening|night)\b", after, re.IGNORECASE):
@@ -125,15 +128,19 @@ def with_capitals(text: str) -> str:
     )
 
 
+def chinese_date(day: date) -> str:
+    return f"{day.year}年{day.month}月{day.day}日"
+
+
 def _in_english(period: Period) -> tuple[str, str]:
     first, days = period.first, (period.last - period.first).days + 1
     month = f"{MONTHS[first.month - 1]} {first.year}"
     if days == 1:
         return "on", f"{WEEKDAYS[first.weekday()]} {first.day} {month}"
+    if days == 2:
+        return "on", f"the weekend of {first.day} {month}"
     if days <= 7:
-        return (
-            ("on", f"the weekend of {first.day} {month}") if days == 2 else ("in", f"the week of {first.day} {month}")
-        )
+        return "in", f"the week of {first.day} {month}"
     if days <= 31:
         return "in", month
     if days >= 365 and (first.month, first.day) == (1, 1):
@@ -144,5 +151,5 @@ def _in_english(period: Period) -> tuple[str, str]:
 def _in_chinese(period: Period) -> str:
     first, days = period.first, (period.last - period.first).days + 1
     if days <= 7:
-        return f"{first.year}年{first.month}月{first.day}日{'' if days == 1 else '那个周末' if days == 2 else '那周'}"
+        return chinese_date(first) + {1: "", 2: "那个周末"}.get(days, "那周")
     return f"{first.year}年" if days >= 365 else f"{first.year}年{first.month}月"

@@ -82,20 +82,17 @@ def _has_one_value(older: Statement, newer: Statement, *, is_named: bool) -> boo
 def _adds_nothing(older: Statement, newer: Statement) -> bool:
     particulars = content_terms(" ".join([newer.value, *re.findall(r"\d+|(?<=[a-z,] )[A-Z]\w+", newer.words)]))
     added = newer.terms - older.terms
-    swaps_a_word = (
-        added and older.terms - newer.terms and _wording(older, older.terms - newer.terms) == _wording(newer, added)
-    )
+    swaps_a_word = added and older.terms - newer.terms and _share_a_frame(older, newer)
     is_known = bool(particulars) and older.terms.issuperset(particulars) and len(added) <= 4
     return is_known and not swaps_a_word and older.is_negative == newer.is_negative
 
 
 def _look_alike(older: Statement, newer: Statement) -> bool:
-    shared = older.terms & newer.terms
-    return _wording(older, older.terms - shared) == _wording(newer, newer.terms - shared) or 2 * len(shared) >= len(
-        older.terms | newer.terms
-    )
+    return _share_a_frame(older, newer) or 2 * len(older.terms & newer.terms) >= len(older.terms | newer.terms)
 
 
-def _wording(statement: Statement, blanked: set[str]) -> list[str]:
-    """The frame of a statement, without these terms."""
-    return [term for term in terms(statement.words) if term not in blanked]
+def _share_a_frame(older: Statement, newer: Statement) -> bool:
+    """Whether they are worded the same, but for the content terms that only one of them has."""
+    unshared = older.terms ^ newer.terms
+    old, new = ([term for term in terms(each.words) if term not in unshared] for each in (older, newer))
+    return old == new

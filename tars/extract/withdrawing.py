@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tars.extract.filing import file_proposals
-from tars.extract.personal import SOURCE
-from tars.extract.proposals import Proposal
+from tars.extract.proposals import LOCAL, Proposal
 from tars.memory.records import Memory, Turn
 from tars.memory.space import Space
 
@@ -21,19 +20,19 @@ def refile(space: Space, proposals: Sequence[Proposal], turns: Sequence[Turn]) -
     spans = [proposal.memory.evidence[0] for proposal in proposals]
     for memory in space.memories.by_id(own):
         if _was_withdrawn(space, memory) and any(map(memory.evidence[0].overlaps, spans)):
-            space.history.change(replace(memory, status="active"), REINSTATED, source=SOURCE)
+            space.history.change(replace(memory, status="active"), REINSTATED, source=LOCAL)
     confirmed = file_proposals(space, proposals)
     if unconfirmed := [each for each in space.memories.by_id(set(own) - confirmed) if each.status == "active"]:
         successors = space.memories.successors_among(memory.id for memory in unconfirmed)
         for memory in unconfirmed:
             # A revision by anyone else means that the user has had a hand in it, if only to bring it back.
-            if memory.id not in successors and all(each.source == SOURCE for each in space.history.of(memory.id)):
-                space.history.change(replace(memory, status="archived"), WITHDRAWN, source=SOURCE)
+            if memory.id not in successors and all(each.source == LOCAL for each in space.history.of(memory.id)):
+                space.history.change(replace(memory, status="archived"), WITHDRAWN, source=LOCAL)
 
 
 def _is_open_to_review(memory: Memory, turn_ids: set[str]) -> bool:
     is_untouched = not (memory.edited or memory.confirmations or memory.pinned)
-    return memory.source == SOURCE and is_untouched and any(span.turn in turn_ids for span in memory.evidence[:1])
+    return memory.source == LOCAL and is_untouched and any(span.turn in turn_ids for span in memory.evidence[:1])
 
 
 def _was_withdrawn(space: Space, memory: Memory) -> bool:

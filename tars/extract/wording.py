@@ -8,14 +8,11 @@ from tars.recall.terms import fold
 from tars.text import CJK, is_chinese, one_line
 
 _OPENING = re.compile(
-    r"^(?:(?:and|but|so|also|oh|ok|okay|well|yeah|yep|yes|sure|right|alright|fine|great|good|then|anyway"
-    r"|btw|fyi|ps|ugh|"
-    r"actually|honestly|basically|because|cos|which means|i mean|you know|by the way|for the record|just so you know|"
-    r"(?:please )?(?:remember|note|keep in mind)(?: that|:)|(?:please )?remember(?= (?:i|my|the"
-    r"|we)\b))(?![\w'-])[\s,:.!]*"
-    r"(?=\S)(?!now\b|of\b|as\b|to\b|far\b)"
-    r"|(?:那个|那就|那行|好的|好嘞|所以|然后|对了|另外|不过|但是|其实|记住|记一下|顺便说一下"
-    r"|[嗯啊哦哎])[\s，,：:]*|[那行好对][\s，,]+)+",
+    r"^(?:(?:and|but|so|also|oh|ok|okay|well|yeah|yep|yes|sure|right|alright|fine|great|good|then|anyway|btw|fyi|ps"
+    r"|ugh|actually|honestly|basically|because|cos|which means|i mean|you know|by the way|for the record"
+    r"|just so you know|(?:please )?(?:remember|note|keep in mind)(?: that|:)|(?:please )?remember(?= (?:i|my|the"
+    r"|we)\b))(?![\w'-])[\s,:.!]*(?=\S)(?!now\b|of\b|as\b|to\b|far\b)|(?:那个|那就|那行|好的|好嘞|所以|然后|对了|另外"
+    r"|不过|但是|其实|记住|记一下|顺便说一下|[嗯啊哦哎])[\s，,：:]*|[那行好对][\s，,]+)+",
     re.IGNORECASE,
 )
 _HESITATION = re.compile(r"\b(?:u+[mh]+|erm?|hmm+|mm+)\b,? ?", re.IGNORECASE)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from tars.extract.personal import SOURCE as LOCAL
+from tars.extract.proposals import LOCAL
 from tars.importers.vault.comparing import Edit, news_in
 from tars.importers.vault.reading import Entry, Page
 from tars.memory import correcting
