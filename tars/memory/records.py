@@ -10,9 +10,6 @@ from typing import Any, ClassVar, Literal, get_args
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tars.dates import find_dates
-from tars.dates.clock import MONTHS
-
 EpisodeKind = Literal["chat", "meeting", "journal", "document"]
 Role = Literal["user", "assistant"]
 Status = Literal["active", "done", "superseded", "archived", "forgotten"]
@@ -31,9 +28,7 @@ HANDED_BY = "persona "  # with its name, the source of what another persona hand
 CHAT_MODEL = "chat model"  # the source of what a chat's model wrote with its tools
 
 # "13 March" and "2026-03-13" still mean that day when they are read later. "Friday" and "the 13th" do not.
-_CALENDAR_DAY = re.compile(
-    rf"(?=.*(?:\d|th\b)).*(?:{'|'.join(month[:3] for month in MONTHS)})|\d{{4}}-\d\d-\d\d|月.+[日号號]"
-)
+_CALENDAR_DAY = r"(?=.*(?:\d|th\b)).*(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)|\d{4}-\d\d-|月.+[日号號]"
 
 
 def new_id() -> str:
@@ -231,8 +226,10 @@ class Memory(Record, frozen=True, kw_only=True):
     @property
     def unstated_due(self) -> Date | None:
         """Its due date, unless its text names that very day of the calendar, as most notes do."""
+        from tars.dates import find_dates  # late, since the MCP handshake imports this module
+
         named = find_dates(self.text, self.time.date(), "future") if self.due else []
-        is_stated = any(day.first == self.due and _CALENDAR_DAY.search(self.text[at:end]) for at, end, day in named)
+        is_stated = any(day.first == self.due and re.search(_CALENDAR_DAY, self.text[at:end]) for at, end, day in named)
         return None if is_stated else self.due
 
     @property
