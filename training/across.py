@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from tars.extract.decisions import Decision, said_around
+from tars.extract.differences import decisions_example
+from tars.extract.fluency import tidy
 from tars.extract.reading import Reading, read
-from tars.extract.reversals import decisions_example, is_worth_weighing
-from tars.extract.wording import tidy
-from tars.models.catalog import EMBEDDER
+from tars.extract.reversals import is_worth_weighing
 from tars.models.encoder import Encoder
-from tars.models.store import ModelStore
-from tars.report import Reporter
 from training import corpus
+from training.encoder import load_encoder
 from training.fit import fit, save
 
 DATA = corpus.DATA / "across"
@@ -95,10 +94,6 @@ def train(name: str, pairs: Sequence[Pair]) -> None:
     examples = [decisions_example(pair.older, pair.newer, is_previous=pair.is_previous) for pair in pairs]
     save(name, fit(examples, [pair.label for pair in pairs], dense_scale=DENSE_SCALE, cue_scale=CUE_SCALE))
     print(f"{name}: {len(pairs):,} examples", flush=True)
-
-
-def load_encoder() -> Encoder:
-    return Encoder(ModelStore(Reporter()).fetch(EMBEDDER))
 
 
 if __name__ == "__main__":

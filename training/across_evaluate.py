@@ -1,7 +1,6 @@
 """Measures decisions and closings on held-out examples: `python -m training.across_evaluate [--ami FOLDER]`."""
 
 import argparse
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,12 +9,14 @@ from tars.config import UserConfig
 from tars.extract.claims import claims_in
 from tars.extract.closing import action_meant
 from tars.extract.decisions import Decision
+from tars.extract.fluency import tidy
 from tars.extract.reading import read
 from tars.extract.reversals import common_topics, decision_verdict
-from tars.extract.wording import tidy
 from tars.memory.records import Memory, Turn
 from tars.models.encoder import Encoder
-from training.across import DATA, DAY, all_pairs, load_encoder, spoken_decision
+from training.across import DATA, DAY, all_pairs, spoken_decision
+from training.corpus import json_lines
+from training.encoder import load_encoder
 
 USER = UserConfig(name="", aliases=())
 
@@ -55,16 +56,12 @@ def ami(folder: Path, encoder: Encoder) -> None:
 
 
 def _labelled(path: Path, wording: str, encoder: Encoder) -> list[Decision]:
-    turns = _lines(path.with_name(path.name.replace("labels", "turns")))
+    turns = json_lines(path.with_name(path.name.replace("labels", "turns")))
     texts, places = [turn["text"] for turn in turns], {turn["ref"]: at for at, turn in enumerate(turns)}
-    labels = [each for each in _lines(path) if each["kind"] == "decision" and each["evidence"]]
+    labels = [each for each in json_lines(path) if each["kind"] == "decision" and each["evidence"]]
     found = sorted((places[label["evidence"][0]], label["text"]) for label in labels)
     notes = read([text if wording == "text" else tidy(texts[at][:200]) for at, text in found], encoder)
     return [spoken_decision(note, texts, at, 0, 200, path.name) for note, (at, _) in zip(notes, found, strict=True)]
-
-
-def _lines(path: Path) -> list[dict]:  # type: ignore[type-arg]
-    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
 def closing_cases(pattern: str) -> Iterator[tuple[bool, bool, str]]:

@@ -4,13 +4,17 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from datetime import date
+from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import NamedTuple
 
 from tars.extract.clauses import Clause
+from tars.extract.proposals import Passage
+from tars.memory.records import Episode, Turn
 
 DATA = Path(__file__).parent / "data"
+# By the first letter of a mark in a meeting. A decision that is later replaced (X) was still one when taken.
+KINDS = {"D": "decision", "X": "decision", "A": "action", "Q": "question", "F": "fact", "R": "rejected"}
 _MARK = re.compile(r"\[\[([\w/+]+)\|(.*?)\]\](?!\])", re.DOTALL)
 
 
@@ -114,9 +118,9 @@ def labelled_transcripts(folder: Path) -> list[Meeting]:
     series = sorted({series_of(path.name) for path in paths})
     found = []
     for path in paths:
-        said = _records(path)
+        said = json_lines(path)
         turns, notes = {each["ref"]: Marked(each["text"], []) for each in said}, {}
-        for number, label in enumerate(_records(path.with_name(path.name.replace(".turns.", ".labels.")))):
+        for number, label in enumerate(json_lines(path.with_name(path.name.replace(".turns.", ".labels.")))):
             name = f"{label['kind'][0].upper()}{number}"
             notes[name] = [label["text"], label.get("owner") or "-", label.get("due") or "-"]
             for ref in label["evidence"]:
@@ -127,11 +131,22 @@ def labelled_transcripts(folder: Path) -> list[Meeting]:
     return found
 
 
+def passage_of(meeting: Meeting) -> Passage:
+    """Each turn's id is its position."""
+    began = datetime.combine(meeting.day, time(10), UTC)
+    turns = [
+        Turn(id=str(at), episode="", position=at, text=turn.text, time=began, speaker=speaker)
+        for at, (speaker, turn) in enumerate(zip(meeting.speakers, meeting.turns, strict=True))
+    ]
+    episode = Episode(id="", kind="meeting", title="", time=began, closed=True)
+    return Passage(episode, turns, 0, list(dict.fromkeys(meeting.speakers)))
+
+
 def series_of(name: str) -> str:
     return name.partition(".")[0][:-1]
 
 
-def _records(path: Path) -> list[dict]:
+def json_lines(path: Path) -> list[dict]:
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 

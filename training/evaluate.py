@@ -3,21 +3,18 @@
 import argparse
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from datetime import UTC, datetime, time
 
 from tars.extract.local import LocalExtractor
 from tars.extract.personal import personal_stretches
-from tars.extract.proposals import Passage
 from tars.extract.reading import read
 from tars.extract.verdicts import verdict
-from tars.memory.records import Episode, Memory, Turn
-from tars.models.catalog import EMBEDDER
+from tars.memory.records import Memory
 from tars.models.encoder import Encoder
 from tars.models.lazy import Lazy
-from tars.models.store import ModelStore
 from tars.report import Reporter
 from training import corpus
-from training.train import statements, strangers
+from training.encoder import load_encoder
+from training.pairs import statements, strangers
 
 
 class Tally:
@@ -81,18 +78,7 @@ def score_pairs(tally: Tally, split: str, encoder: Encoder | None) -> None:
 
 def notes_of(meeting: corpus.Meeting, encoder: Encoder | None) -> list[Memory]:
     extractor = LocalExtractor(Lazy(lambda: encoder, Reporter(), ""))
-    return [each.memory for each in extractor.extract(passage_of(meeting))]
-
-
-def passage_of(meeting: corpus.Meeting) -> Passage:
-    """Each turn's id is its position."""
-    began = datetime.combine(meeting.day, time(10), UTC)
-    turns = [
-        Turn(id=str(at), episode="", position=at, text=turn.text, time=began, speaker=speaker)
-        for at, (speaker, turn) in enumerate(zip(meeting.speakers, meeting.turns, strict=True))
-    ]
-    episode = Episode(id="", kind="meeting", title="", time=began, closed=True)
-    return Passage(episode, turns, 0, list(dict.fromkeys(meeting.speakers)))
+    return [each.memory for each in extractor.extract(corpus.passage_of(meeting))]
 
 
 def score_notes(tally: Tally, column: str, meeting: corpus.Meeting, notes: Sequence[tuple[Memory, list[int]]]) -> None:
@@ -136,4 +122,4 @@ if __name__ == "__main__":
     parser.add_argument("split", choices=("dev", "test"), nargs="?", default="dev")
     parser.add_argument("--no-encoder", action="store_true", help="score the heads that work from cues alone")
     arguments = parser.parse_args()
-    evaluate(arguments.split, None if arguments.no_encoder else Encoder(ModelStore(Reporter()).fetch(EMBEDDER)))
+    evaluate(arguments.split, None if arguments.no_encoder else load_encoder())

@@ -10,6 +10,7 @@ from tars.extract.heads import WEIGHTS, Example, Head, Network, hashed, load_hea
 
 MOST_CUES = 25_000
 DECAY = 3e-3
+HIDDEN = 32  # units
 
 
 class Packed(NamedTuple):
@@ -75,11 +76,11 @@ def odds_of(head: Head, examples: Sequence[Packed]) -> np.ndarray:
     return softmax(vectors @ head.dense.astype(np.float32) + known @ head.sparse + head.bias).astype(np.float32)
 
 
-def fit_network(rows: np.ndarray, truth: np.ndarray, weights: np.ndarray, *, seed: int, hidden: int = 32) -> Network:
+def fit_network(rows: np.ndarray, truth: np.ndarray, weights: np.ndarray, *, seed: int) -> Network:
     """One hidden layer, by Adam with weight decay and a falling rate. `truth` has a column for each label."""
     chance, steps = np.random.default_rng(seed), 2000
     centre, spread = rows[::7].mean(axis=0), rows[::7].std(axis=0) + 0.05
-    shapes = (rows.shape[1], hidden), hidden, (hidden, truth.shape[1]), truth.shape[1]
+    shapes = (rows.shape[1], HIDDEN), HIDDEN, (HIDDEN, truth.shape[1]), truth.shape[1]
     parts = [chance.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
     speeds, sizes = ([np.zeros_like(part) for part in parts] for _ in range(2))
     for step, batch in enumerate(chance.choice(len(rows), (steps, 256), p=weights / weights.sum())):

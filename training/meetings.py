@@ -9,21 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tars.extract import context, cues
+from tars.extract import cues
+from tars.extract.context import features
 from tars.extract.heads import WEIGHTS, Head, Network
 from tars.extract.reading import Reading, read
-from tars.models.catalog import EMBEDDER
+from tars.extract.signs import HEADS, LABELS, traits_of
 from tars.models.encoder import Encoder
-from tars.models.store import ModelStore
 from tars.recall.terms import content_terms
-from tars.report import Reporter
 from training import corpus
+from training.encoder import load_encoder
 from training.fit import Packed, averaged, fit, fit_network, odds_of, pack, save
 from training.noise import misheard
 
-# A decision that is later replaced (X) was still a decision when it was taken.
-LABELS = {"D": "decision", "X": "decision", "A": "action", "Q": "question", "F": "fact", "R": "rejected"}
 FOLDS = 3
+NETWORKS = 3  # fitted from different seeds, and averaged
 # How far each head trusts its embeddings and its cues, and the share of AMI's idle clauses that it sees.
 RECIPES = {"meeting": (1.5, 0.3, 0.06), "meeting-cues": (0, 0.4, 0.04), "discussion": (0, 0.25, 0.4)}
 # The rest of AMI is read without the encoder, since the network must also serve when there is none.
@@ -57,7 +56,7 @@ def sample_of(meeting: corpus.Meeting, source: str, encoder: Encoder | None) -> 
         for number, clause in enumerate(reading.clauses):
             example = cues.meeting_example(readings, meeting.speakers, at, number, names)
             examples.append(pack(example))
-            traits.append(context.traits_of(example, reading.words(clause)))
+            traits.append(traits_of(example, reading.words(clause)))
     fold = zlib.crc32((corpus.series_of(meeting.title) if source == "ami" else meeting.title).encode()) % FOLDS
     return Sample(meeting, source, fold, [len(each.clauses) for each in readings], examples, np.array(traits), labels)
 
@@ -67,7 +66,7 @@ def _marked_labels(turn: corpus.Marked, reading: Reading) -> Iterator[str]:
         mark = corpus.mark_on(clause, turn.marks)
         # An agreement that says the whole thing again is as good a note as the first telling.
         is_brief = len([term for term in content_terms(cues.unstammered(reading.words(clause))) if len(term) > 1]) < 4
-        yield "support" if mark.endswith("+") and is_brief else LABELS.get(mark[0], "none")
+        yield "support" if mark.endswith("+") and is_brief else corpus.KINDS.get(mark[0], "none")
 
 
 def _ami_labels(meeting: corpus.Meeting, turn: corpus.Marked, reading: Reading) -> list[str]:
@@ -80,7 +79,7 @@ def _ami_labels(meeting: corpus.Meeting, turn: corpus.Marked, reading: Reading) 
         likeness = [len(terms & summary) + min(len(terms), 9) / 10 for terms in said]
         for number, each in enumerate(likeness):
             if each >= min(max(likeness), 2) and each >= 0.2:
-                labels[number] = LABELS[mark.label[0]]
+                labels[number] = corpus.KINDS[mark.label[0]]
     return labels
 
 
@@ -118,7 +117,7 @@ def _without_vector(example: Packed) -> Packed:
 def unseen_odds(name: str, samples: Sequence[Sample]) -> list[np.ndarray | None]:
     """Each sample's odds from a head that never saw it, since that is what the network will be given."""
     heads = [fit_head(name, [each for each in samples if each.fold != fold]) for fold in range(FOLDS)]
-    columns = [heads[0].labels.index(label) for label in context.HEADS[name.removesuffix("-cues")]]
+    columns = [heads[0].labels.index(label) for label in HEADS[name.removesuffix("-cues")]]
     odds: list[np.ndarray | None] = [None] * len(samples)
     for fold, head in enumerate(heads):
         unseen = [
@@ -145,7 +144,7 @@ def fit_turn_head(samples: Sequence[Sample]) -> tuple[Head, list[np.ndarray]]:
         (
             sample.fold,
             example,
-            next((LABELS[each] for each in "AD" if any(mark.label[0] == each for mark in turn.marks)), "none"),
+            next((corpus.KINDS[each] for each in "AD" if any(mark.label[0] == each for mark in turn.marks)), "none"),
         )
         for sample, turns in zip(samples, examples, strict=True)
         for turn, example in zip(sample.meeting.turns, turns, strict=True)
@@ -177,7 +176,7 @@ def talk_of(sample: Sample, meeting: np.ndarray | None, by_cues: np.ndarray, *ot
     odds = by_cues if meeting is None else meeting, *others
     signs = np.split(np.hstack([*odds, sample.traits], dtype=np.float32), np.cumsum(sample.sizes)[:-1])
     labels = iter(sample.labels)
-    weights = AMI_WEIGHTS if sample.source == "ami" else dict.fromkeys(context.LABELS, 1.0)
+    weights = AMI_WEIGHTS if sample.source == "ami" else dict.fromkeys(LABELS, 1.0)
     weighed = [[(label := next(labels), weights.get(label, 0)) for _ in range(size)] for size in sample.sizes]
     return Talk(signs, sample.meeting.speakers, weighed)
 
@@ -199,15 +198,15 @@ def _lessons(samples: Sequence[Sample], talks: Sequence[Talk]) -> Iterator[tuple
             yield mixed, True, 0.125
 
 
-def fit_context(samples: Sequence[Sample], talks: Sequence[Talk], networks: int = 3) -> Network:
+def fit_context(samples: Sequence[Sample], talks: Sequence[Talk]) -> Network:
     rows, labels, weights = [], [], []
     for talk, is_whole, share in _lessons(samples, talks):
         clauses = [each for turn in talk.labels for each in turn]
-        rows.append(context.features(talk.signs, talk.speakers, is_whole=is_whole)[[each > 0 for _, each in clauses]])
-        labels += [context.LABELS.index(label) for label, weight in clauses if weight]
+        rows.append(features(talk.signs, talk.speakers, is_whole=is_whole)[[each > 0 for _, each in clauses]])
+        labels += [LABELS.index(label) for label, weight in clauses if weight]
         weights += [weight * share for _, weight in clauses if weight]
-    table = np.concatenate(rows), np.eye(len(context.LABELS), dtype=np.float32)[labels], np.array(weights)
-    return averaged([fit_network(*table, seed=seed) for seed in range(networks)])
+    table = np.concatenate(rows), np.eye(len(LABELS), dtype=np.float32)[labels], np.array(weights)
+    return averaged([fit_network(*table, seed=seed) for seed in range(NETWORKS)])
 
 
 def train(ami: Path, encoder: Encoder) -> None:
@@ -227,4 +226,4 @@ def train(ami: Path, encoder: Encoder) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ami", type=Path, required=True, help="AMI as NAME.turns.jsonl and NAME.labels.jsonl")
-    train(parser.parse_args().ami, Encoder(ModelStore(Reporter()).fetch(EMBEDDER)))
+    train(parser.parse_args().ami, load_encoder())

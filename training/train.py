@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from tars.extract import cues
 from tars.extract.heads import Example
 from tars.extract.reading import Reading, read
-from tars.extract.statements import Statement, pair_example
-from tars.models.catalog import EMBEDDER
+from tars.extract.statements import pair_example
 from tars.models.encoder import Encoder
-from tars.models.store import ModelStore
-from tars.report import Reporter
 from training import corpus
+from training.encoder import load_encoder
 from training.fit import fit, save
-from training.meetings import LABELS
+from training.pairs import statements, strangers
 
 Labelled = Iterator[tuple[Example, str]]
 
@@ -27,7 +25,6 @@ _MEMO_TAGS = {
     "fact": (("note: ", "fyi ", "NB "), ("注意：", "备注：")),
 }
 _JOINTS = {"en": (" and ", " and ", ", and ", ", ", " but "), "zh": ("，", "，而且", " ")}
-_MANY_AT_A_TIME = ("hobby", "taste", "media", "health", "schedule", "provider", "money", "goal", "trait", "other")
 
 
 def _training_messages() -> list[tuple[str, corpus.Marked]]:
@@ -99,30 +96,6 @@ def value(encoder: Encoder | None) -> Labelled:
                     yield example, "inside" if mark.value[0] <= start < mark.value[1] else "outside"
 
 
-def statements(pairs: list[corpus.Pair], encoder: Encoder | None) -> list[tuple[Statement, Statement]]:
-    sides = [side for pair in pairs for side in (pair.earlier, pair.later)]
-    readings = read([side.text for side in sides], encoder)
-    found = [
-        Statement(reading, side.marks[0].start, side.marks[0].end)
-        for side, reading in zip(sides, readings, strict=True)
-    ]
-    return list(zip(found[::2], found[1::2], strict=True))
-
-
-def strangers(pairs: list[corpus.Pair], count: int) -> Iterator[tuple[int, int]]:
-    """Halves of different pairs that cannot replace each other, since most of what a memory holds is unrelated."""
-    chance = random.Random(0)
-    for later, pair in enumerate(pairs):
-        _, attribute, subject = pair.later.marks[0].label.split("/")
-        others = [
-            at for at in chance.sample(range(len(pairs)), 60) if at != later and pairs[at].language == pair.language
-        ]
-        topics = {at: pairs[at].earlier.marks[0].label.split("/")[1:] for at in others}
-        apart = [at for at in others if topics[at] != [attribute, subject] or attribute in _MANY_AT_A_TIME]
-        apart.sort(key=lambda at: topics[at][0] != attribute)
-        yield from ((earlier, later) for earlier in apart[:count])
-
-
 def pair(encoder: Encoder | None) -> Labelled:
     pairs = [each for each in corpus.pairs() if each.split == "train"]
     for each, (older, newer) in zip(pairs, statements(pairs, encoder), strict=True):
@@ -144,7 +117,7 @@ def memo(encoder: Encoder | None) -> Labelled:
     chance, memos = random.Random(0), []
     for each in (each for each in corpus.meetings() if each.split != "test"):
         for label, (text, *rest) in each.notes.items():
-            kind, jotted = LABELS[label[0]], text.rstrip(".。")
+            kind, jotted = corpus.KINDS[label[0]], text.rstrip(".。")
             if kind == "action":
                 task = re.sub(rf"^{re.escape(rest[0])}(?: will )?", "", jotted)
                 forms = (task, task, f"{rest[0]} to {task}", f"{rest[0]}: {task}", f"need to {task}")
@@ -180,4 +153,4 @@ def train(tasks: list[str], encoder: Encoder) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", nargs="*", help=f"any of {', '.join(TASKS)}; by default all")
-    train(parser.parse_args().tasks or list(TASKS), Encoder(ModelStore(Reporter()).fetch(EMBEDDER)))
+    train(parser.parse_args().tasks or list(TASKS), load_encoder())

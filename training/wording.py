@@ -4,18 +4,15 @@ import argparse
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import UTC, datetime, time
 from statistics import mean
 
 from tars.extract.minutes import Said, write_up
-from tars.extract.proposals import Passage
 from tars.extract.stretches import Stretch
-from tars.memory.records import Episode, Memory, Span, Turn
+from tars.memory.records import Memory, Span
 from tars.recall.terms import content_terms
 from tars.text import count_tokens, sentences
 from training import corpus
 
-KINDS = {"D": "decision", "A": "action", "Q": "question", "F": "fact"}
 # A pronoun where the note's subject or its first object should be, or a speaker who is not named.
 DANGLING = re.compile(
     r"^(?:it|they|that|this is|he|she)\b|\bwill \w+ (?:it|them|that|this one|one)\b|\b(?:i|me|my|you|your)\b"
@@ -26,21 +23,15 @@ DANGLING = re.compile(
 
 def written(meeting: corpus.Meeting) -> Iterator[tuple[Memory, list[str], str]]:
     """Each marked note as TARS words it, with its reference and the words that were marked."""
-    began = datetime.combine(meeting.day, time(10), UTC)
-    turns = [
-        Turn(id=str(at), episode="", position=at, text=turn.text, time=began, speaker=speaker)
-        for at, (speaker, turn) in enumerate(zip(meeting.speakers, meeting.turns, strict=True))
-    ]
-    episode = Episode(id="", kind="meeting", title="", time=began)
-    passage = Passage(episode, turns, 0, list(dict.fromkeys(meeting.speakers)))
+    passage = corpus.passage_of(meeting)
     marks = {mark.label: (at, mark) for at, turn in enumerate(meeting.turns) for mark in turn.marks}
     for label, reference in meeting.notes.items():
-        if label not in marks or label[0] not in KINDS:
+        if label not in marks or label[0] not in "DAQF":
             continue
         at, mark = marks[label]
-        text = turns[at].text
+        text = passage.turns[at].text
         around = [(start, end) for start, end in sentences(text) if start < mark.end and mark.start < end]
-        stretch = Stretch(mark.start, mark.end, KINDS[label[0]], 1.0, (around[0][0], around[-1][1]))
+        stretch = Stretch(mark.start, mark.end, corpus.KINDS[label[0]], 1.0, (around[0][0], around[-1][1]))
         support = marks.get(f"{label}+")
         acceptance = support and Span(str(support[0]), support[1].start, support[1].end)
         words = text[mark.start : mark.end]

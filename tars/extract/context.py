@@ -1,4 +1,4 @@
-"""Weighing each clause of a meeting again, in the light of the talk around it and of the meeting as a whole."""
+"""The network that weighs each clause of a meeting again, in the light of the talk around it and of the whole."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,46 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tars.extract import cues
-from tars.extract.heads import Example, load_head, load_network, predict
-from tars.extract.reading import NO_VECTOR, Reading
+from tars.extract.heads import load_network
+from tars.extract.signs import LABELS, ODDS, SIGNS
 from tars.extract.stretches import Odds
 from tars.models.encoder import Vectors
 
-LABELS = ("action", "decision", "fact", "none", "question", "rejected", "support")
-# The `meeting` head learned from short everyday meetings, and the other two from the words of long real ones.
-HEADS = {
-    "meeting": tuple(label for label in LABELS if label != "none"),
-    "discussion": ("action", "decision"),
-    "discussion-turn": ("action", "decision"),
-}
-ODDS = sum(map(len, HEADS.values()))
-_TRAITS = ("asks", "dated", "names someone", *(f"{family} 0" for family in cues.FAMILIES))
-SIGNS = ODDS + len(_TRAITS) + 1
 # The signs that say an action or a decision, by any head.
 _NOTED = [0, 1, *range(ODDS - 4, ODDS)]
-
-
-def signs_of(readings: Sequence[Reading], speakers: Sequence[str], at: int, names: frozenset[str]) -> Vectors:
-    """The few numbers that are kept of each clause of turn `at`: the heads' odds, then its traits."""
-    odds = {
-        "discussion-turn": load_head("discussion-turn").odds(cues.turn_example([each.text for each in readings], at))
-    }
-    rows = []
-    for number, clause in enumerate(readings[at].clauses):
-        example = cues.meeting_example(readings, speakers, at, number, names)
-        odds["meeting"] = predict("meeting", example)
-        odds["discussion"] = load_head("discussion").odds(example._replace(vector=NO_VECTOR))
-        by_heads = [odds[head][label] for head, labels in HEADS.items() for label in labels]
-        rows.append([*by_heads, *traits_of(example, readings[at].words(clause))])
-    return np.array(rows, np.float32).reshape(-1, SIGNS)
-
-
-def traits_of(example: Example, words: str) -> list[float]:
-    return [
-        *(float(trait in example.cues) for trait in _TRAITS),
-        min(len(cues.words(cues.unstammered(words))), 30) / 10,
-    ]
 
 
 def weigh(signs: Sequence[Vectors], speakers: Sequence[str], *, is_whole: bool) -> list[list[Odds]]:

@@ -1,4 +1,4 @@
-"""Weighing a decision against the others, where either was taken in a meeting."""
+"""Choosing the decisions that a new one is compared with, where either was taken in a meeting."""
 
 from collections.abc import Sequence
 

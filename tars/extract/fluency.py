@@ -4,12 +4,23 @@ import re
 
 from tars.extract.clauses import word_count
 from tars.extract.lexicon import AUXILIARIES, CONJUNCTIONS, DETERMINERS, FUNCTION_WORDS
-from tars.extract.wording import LONGEST_WORDED, tidy, without_ending
+from tars.extract.wording import LONGEST_WORDED
 from tars.recall.terms import content_terms
-from tars.text import sentences
+from tars.text import CJK, one_line, sentences
 
 MOST_WORDS = 24  # in a note
 
+_OPENING = re.compile(
+    r"^(?:(?:and|but|so|also|oh|ok|okay|well|yeah|yep|yes|sure|right|alright|fine|great|good|then|anyway|btw|fyi|ps"
+    r"|ugh|actually|honestly|basically|because|cos|which means|i mean|you know|by the way|for the record"
+    r"|just so you know|(?:please )?(?:remember|note|keep in mind)(?: that|:)|(?:please )?remember(?= (?:i|my|the"
+    r"|we)\b))(?![\w'-])[\s,:.!]*(?=\S)(?!now\b|of\b|as\b|to\b|far\b)|(?:那个|那就|那行|好的|好嘞|所以|然后|对了|另外"
+    r"|不过|但是|其实|记住|记一下|顺便说一下|[嗯啊哦哎])[\s，,：:]*|[那行好对][\s，,]+)+",
+    re.IGNORECASE,
+)
+_HESITATION = re.compile(r"\b(?:u+[mh]+|erm?|hmm+|mm+)\b,? ?", re.IGNORECASE)
+_STUTTER = re.compile(r"\b(?!had|that|very)([a-z']+(?: [a-z']+)?)(?:,? \1\b)+", re.IGNORECASE)
+_CLOSING = re.compile(r"(?:[\s,;:.!…，。；：！、~\-–—]|\b(?:btw|lol|haha|tbh|fyi|by the way)\b)+$", re.IGNORECASE)
 _SPELLED_OUT = {"gonna": "going to", "wanna": "want to", "gotta": "got to", "'em": "them", "'cause": "because"}
 _INFORMAL = re.compile(rf"(?<![\w'])(?:{'|'.join(_SPELLED_OUT)})\b", re.IGNORECASE)
 _FILLER = re.compile(
@@ -61,12 +72,25 @@ _CANNOT_END = DETERMINERS - {"her", "this", "that", "these", "those", "some", "e
 _CANNOT_END |= {"t", "s", "i", "we", "it's", "we're", "like"}
 
 
+def tidy(words: str) -> str:
+    """Without fillers, stutters, and what joined it to the sentence around it."""
+    text = _STUTTER.sub(r"\1", _HESITATION.sub("", one_line(words).replace("’", "'")))
+    text = re.sub(rf"(?<=[{CJK}]) (?=[{CJK}])", "，", text)
+    return _without_ending(_CLOSING, _OPENING.sub("", text)) or one_line(words)
+
+
+def _without_ending(ending: re.Pattern[str], text: str) -> str:
+    """It is looked for near the end alone. From every place, a long run of dots would take minutes."""
+    found = ending.search(text, max(len(text) - 200, 0))
+    return text[: found.start()] if found else text
+
+
 def fluent(words: str) -> str:
     text = _INFORMAL.sub(lambda match: _SPELLED_OUT[match[0].lower()], tidy(words))
     text = _BROKEN_WORD.sub(lambda match: match[0] * _is_a_word(match["start"]), _FILLER.sub("", text))
     text = _RESTART.sub("", _REPEAT.sub(r"\1", " ".join(text.split())))
     text = re.sub(r"^[\s,，]+| (?=[,.?])|,(?=\s*[,.?])", "", text)
-    return _finished(without_ending(_TAG, tidy(text))) or tidy(words)
+    return _finished(_without_ending(_TAG, tidy(text))) or tidy(words)
 
 
 def unhedged(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Running the heads on meetings as their turns arrive, so that no turn is encoded twice and little is kept of each."""
+"""Running the heads on a meeting's turns as they arrive, so that none is encoded twice and little is kept of each."""
 
 import re
 from collections.abc import Sequence
@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from tars.extract import cues
 from tars.extract.clauses import without_lead_in
-from tars.extract.context import signs_of
 from tars.extract.heads import likeliest, predict
 from tars.extract.personal import is_lasting, personal_stretches
 from tars.extract.proposals import Passage, readable
 from tars.extract.reading import Reading, read
+from tars.extract.signs import signs_of
 from tars.extract.stretches import Stretch
 from tars.memory.records import Turn
 from tars.models.encoder import Encoder, Vectors

@@ -1,4 +1,4 @@
-"""An episode's layers, and what is under them."""
+"""An episode's layers (its abstract and overview), and the turns and notes under them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Showing what an action is about, when its own words do not."""
+"""Quoting the sentence before an action whose own words do not show what it is about."""
 
 import re
 from collections.abc import Sequence

@@ -1,19 +1,19 @@
-"""What a meeting settles: decisions, actions with their owner and due date, open questions and key facts."""
+"""Choosing a meeting's notes from its clauses' odds: decisions, actions, open questions and key facts."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from tars.extract import cues
 from tars.extract.context import weigh
+from tars.extract.fluency import tidy
+from tars.extract.forms import announced_kind, is_request
 from tars.extract.hearing import Heard, text_of
 from tars.extract.minutes import Said, write_up
-from tars.extract.notes import announced_kind, is_request
 from tars.extract.proposals import Passage
 from tars.extract.reading import Reading, read
 from tars.extract.retelling import HINT, terms_of, with_hints
 from tars.extract.sifting import sifted
 from tars.extract.stretches import NOTHING, Odds, Stretch, find_stretches, kind_of
-from tars.extract.wording import tidy
 from tars.memory.records import Memory, Span
 
 KEEP = {"decision": 0.42, "action": 0.48, "question": 0.55, "fact": 0.65}

@@ -1,4 +1,4 @@
-"""Writing up what was found in a meeting as a note."""
+"""Making one note of what was found in a meeting: its words, owner, due date and evidence."""
 
 import re
 from collections.abc import Sequence
@@ -8,8 +8,9 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from tars.extract.fluency import core, fluent, unhedged
+from tars.extract.forms import COMMITS, NEEDS, PROPOSES, is_order, is_request
 from tars.extract.matters import matter_of, with_matter
-from tars.extract.notes import COMMITS, NEEDS, PROPOSES, action_note, decision_note, is_order, is_request
+from tars.extract.notes import action_note, decision_note
 from tars.extract.owners import called, named_first, owner_of
 from tars.extract.proposals import LOCAL, Passage, new_memory, readable
 from tars.extract.references import Earlier, resolved, said_before

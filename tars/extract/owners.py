@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from tars.extract.forms import COMMITS, ERRAND, NAME, is_order, is_request
 from tars.extract.lexicon import FUNCTION_WORDS
-from tars.extract.notes import COMMITS, ERRAND, NAME, is_order, is_request
 from tars.extract.wording import NOBODY
 from tars.memory.voices import is_unnamed
 from tars.text import is_chinese

@@ -1,4 +1,4 @@
-"""What people say about their own life and work: facts, preferences, events, decisions, actions, blockers, lessons."""
+"""Finding the facts, preferences, events and the like in what people say of their own life and work."""
 
 import re
 from typing import cast
@@ -6,6 +6,7 @@ from typing import cast
 from msgspec.structs import replace
 
 from tars.extract import cues
+from tars.extract.fluency import tidy
 from tars.extract.heads import predict
 from tars.extract.proposals import LOCAL, new_memory
 from tars.extract.reading import Reading
@@ -13,7 +14,7 @@ from tars.extract.relations import person_in
 from tars.extract.statements import Statement
 from tars.extract.stretches import Stretch, find_stretches, kind_of
 from tars.extract.timing import due_date, event_date, lean_of, names_a_date, with_absolute_dates
-from tars.extract.wording import LONGEST_WORDED, about, says_we, sentence, tidy
+from tars.extract.wording import LONGEST_WORDED, about, says_we, sentence
 from tars.memory.records import Episode, Kind, Memory, Span, Turn
 
 SOURCE = LOCAL

@@ -1,4 +1,4 @@
-"""The things that a text names."""
+"""The noun phrases of a text, which are the things that it names."""
 
 import re
 from collections.abc import Iterator

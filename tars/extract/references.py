@@ -4,12 +4,11 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from tars.extract.fluency import fluent
+from tars.extract.fluency import fluent, tidy
+from tars.extract.forms import COMMITS, NEEDS, PROPOSES
 from tars.extract.lexicon import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS
-from tars.extract.notes import COMMITS, NEEDS, PROPOSES
 from tars.extract.phrases import Phrase, noun_phrases
 from tars.extract.proposals import Passage, readable
-from tars.extract.wording import tidy
 from tars.memory.records import Span
 from tars.text import is_chinese, sentences
 

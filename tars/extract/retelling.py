@@ -1,4 +1,4 @@
-"""In long talk a decision is seldom said once and plainly. It is come back to, and each time only half said."""
+"""Faint hints of a decision, which back one or add up to one: in long talk it is seldom said once and plainly."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

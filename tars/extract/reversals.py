@@ -2,24 +2,19 @@
 
 from collections import Counter
 from collections.abc import Sequence, Set
-from difflib import SequenceMatcher
 
 import numpy as np
 
-from tars.extract.cues import crossed, stressed
 from tars.extract.decisions import Decision
-from tars.extract.heads import Example, predict
+from tars.extract.differences import NEARBY_TURNS, compared, decisions_example, turns_between
+from tars.extract.heads import predict
 from tars.extract.subjects import topic_terms
 from tars.extract.verdicts import Verdict
-from tars.recall.terms import is_unspaced
-from tars.text import is_chinese
 
 # A wrong replacement hides a true decision, so what is only likely goes to the review list.
 REVERSES = 0.6
 REPEATS = 0.8
 DOUBT = 0.3
-# In one meeting, "no, scrap that" needs no word in common with what it scraps.
-NEARBY_TURNS = 15
 COMMON = 4  # decisions in force
 RETRACTED_TURNS = 4
 
@@ -31,7 +26,7 @@ def common_topics(texts: Sequence[str]) -> set[str]:
 
 
 def is_worth_weighing(older: Decision, newer: Decision) -> bool:
-    return bool(older.topics & newer.topics) or _turns_between(older, newer) <= NEARBY_TURNS or newer.gives_up(older)
+    return bool(older.topics & newer.topics) or turns_between(older, newer) <= NEARBY_TURNS or newer.gives_up(older)
 
 
 def decision_verdict(
@@ -42,12 +37,12 @@ def decision_verdict(
         return "add", 0
     if newer.gives_up(older):
         return "change", 1
-    if is_previous and newer.takes_back and _turns_between(older, newer) <= RETRACTED_TURNS and not older.takes_back:
+    if is_previous and newer.takes_back and turns_between(older, newer) <= RETRACTED_TURNS and not older.takes_back:
         return "change", 1
     odds = predict("decisions", decisions_example(older, newer, is_previous=is_previous))
     if odds["repeat"] >= REPEATS and _adds_nothing(older, newer):
         return "repeat", odds["repeat"]
-    chance, gap = odds["reverse"], _turns_between(older, newer)
+    chance, gap = odds["reverse"], turns_between(older, newer)
     if not (older.topics & newer.topics) - common and not (is_previous and gap <= NEARBY_TURNS):
         return "add", 0
     if gap < np.inf and not _shows_change(older, newer):
@@ -55,74 +50,10 @@ def decision_verdict(
     return "change" if chance >= REVERSES else "doubt" if chance >= DOUBT else "add", chance
 
 
-def decisions_example(older: Decision, newer: Decision, *, is_previous: bool) -> Example:
-    """What the head is shown. It sees how the two differ, and never what they are about, which would not carry over."""
-    shared = {piece for term in older.topics & newer.topics for piece in (term if is_unspaced(term) else [term])}
-    kept = [[word for word in each.words if word.term in shared] for each in (older, newer)]
-    gone, new = ([word for word in each.words if word.term not in shared] for each in (older, newer))
-    per_word = 2 if is_chinese(newer.note.text) else 1
-    gap = _turns_between(older, newer)
-    traits: dict[str, object] = {
-        "shared": min(len(shared) // per_word, 3),
-        "gone": min(-(-len(gone) // per_word), 3),
-        "new": min(-(-len(new) // per_word), 3),
-        "same slot": any(one.after == other.after for one in gone for other in new if one.after != "^"),
-        "opens alike": bool(newer.words) and newer.words[0].term in shared,
-        "ends alike": bool(newer.words) and newer.words[-1].term in shared,
-        "old opening": bool(older.words) and older.words[0].term in shared,
-        "old ending": bool(older.words) and older.words[-1].term in shared,
-        "dates": _compared(older.dates, newer.dates),
-        "figures": _compared(older.figures, newer.figures),
-        "flips": older.is_negative != newer.is_negative,
-        "recalled": gap > 1 and bool(older.topics & newer.lead_topics),
-        "signal": bool({"instead", "changes", "drops"} & set(newer.signs) - set(older.signs)),
-        "place": "far" if gap > NEARBY_TURNS else "next" if gap <= 1 else "previous" if is_previous else "near",
-    }
-    edits = [edit for edit, *_ in SequenceMatcher(None, older.outline, newer.outline).get_opcodes()]
-    is_named = [
-        any(each.note.text[word.start].isupper() for word in words if word.start)
-        for each, words in ((older, gone), (newer, new))
-    ]
-    # Each of these alone suggests a reversal, if the subject is the same.
-    signs_of_it = {
-        "signal": traits["signal"],
-        "flips": traits["flips"],
-        "rejects": bool(newer.rejected & (older.topics - older.rejected)),
-        "value": "differ" in (traits["dates"], traits["figures"]),
-        "swap": edits.count("replace") == 1 and len(edits) <= 3 and "insert" not in edits and len(new) <= 2 * per_word,
-        "name": all(is_named),
-    }
-    share_kept = "most" if len(new) <= len(kept[1]) else "some" if len(new) <= 3 * len(kept[1]) else "little"
-    subject = share_kept if shared else "none"
-    traits |= {"subject": subject, "shape": " ".join(edits[:4])}
-    strong = [f"{sign} of {subject}" for sign, holds in signs_of_it.items() if holds] or [f"no sign of {subject}"]
-    strong += [f"{len(strong)} signs, {bool(shared)}"]
-    names = [f"{name}={value}" for name, value in traits.items()]
-    signs = [*(f"says {sign}" for sign in newer.signs), *(f"after {sign}" for sign in newer.lead_signs)]
-    setting = [*(f"{name}={traits[name]}" for name in ("shared", "new", "place")), f"any={bool(shared)}"]
-    cues = [
-        *names,
-        *signs,
-        *stressed([*strong, *(f"{sign} any={bool(shared)}" for sign in signs)]),
-        *crossed(names),
-        *(f"{sign} & {name}" for sign in signs for name in setting),
-        *(f"said {sign}" for sign in older.signs),
-        *(f"{side} after {word.after}" for side, words in (("kept", kept[1]), ("new", new)) for word in words),
-        *(f"chinese & {name}" for name in names if per_word > 1),
-    ]
-    if not len(newer.note.whole):
-        return Example(newer.note.whole, cues)
-    pairs = [(older.words, newer.words), (gone, new), (kept[0], kept[1])]
-    likeness = [older.meaning(one) @ newer.meaning(other) for one, other in pairs]
-    # How much of each sentence's meaning lies in the words that they share.
-    weight = [each.meaning(words) @ each.note.whole for each, words in zip((older, newer), kept, strict=True)]
-    return Example(np.array([older.note.whole @ newer.note.whole, *likeness, *weight], np.float32), cues)
-
-
 def _shows_change(older: Decision, newer: Decision) -> bool:
     signs = {*newer.signs, *newer.lead_signs}
     is_said = signs & {"instead", "changes", "drops", "rethinks"} or "objects" in newer.lead_signs
-    differs = "differ" in (_compared(older.dates, newer.dates), _compared(older.figures, newer.figures))
+    differs = "differ" in (compared(older.dates, newer.dates), compared(older.figures, newer.figures))
     return bool(is_said) or differs or older.is_negative != newer.is_negative
 
 
@@ -132,13 +63,3 @@ def _adds_nothing(older: Decision, newer: Decision) -> bool:
     swaps = bool(old - new and new - old) and "keeps" not in newer.signs
     has_news = newer.dates - older.dates or newer.figures - older.figures
     return not swaps and not has_news and older.is_negative == newer.is_negative
-
-
-def _turns_between(older: Decision, newer: Decision) -> float:
-    return abs(newer.position - older.position) if older.episode and older.episode == newer.episode else np.inf
-
-
-def _compared(old: set[str] | set[object], new: set[str] | set[object]) -> str:
-    if old and new:
-        return "same" if new <= old else "differ"
-    return "dropped" if old else "added" if new else "none"

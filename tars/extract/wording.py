@@ -1,23 +1,12 @@
-"""Turning someone's words into a sentence that stands alone."""
+"""Putting someone's words in the third person, as a sentence that stands alone."""
 
 import re
 
 from tars.extract.grammar import ADVERB, is_past_tense, third_person
 from tars.extract.lexicon import FUNCTION_WORDS
 from tars.recall.terms import fold
-from tars.text import CJK, is_chinese, one_line
+from tars.text import CJK, is_chinese
 
-_OPENING = re.compile(
-    r"^(?:(?:and|but|so|also|oh|ok|okay|well|yeah|yep|yes|sure|right|alright|fine|great|good|then|anyway|btw|fyi|ps"
-    r"|ugh|actually|honestly|basically|because|cos|which means|i mean|you know|by the way|for the record"
-    r"|just so you know|(?:please )?(?:remember|note|keep in mind)(?: that|:)|(?:please )?remember(?= (?:i|my|the"
-    r"|we)\b))(?![\w'-])[\s,:.!]*(?=\S)(?!now\b|of\b|as\b|to\b|far\b)|(?:那个|那就|那行|好的|好嘞|所以|然后|对了|另外"
-    r"|不过|但是|其实|记住|记一下|顺便说一下|[嗯啊哦哎])[\s，,：:]*|[那行好对][\s，,]+)+",
-    re.IGNORECASE,
-)
-_HESITATION = re.compile(r"\b(?:u+[mh]+|erm?|hmm+|mm+)\b,? ?", re.IGNORECASE)
-_STUTTER = re.compile(r"\b(?!had|that|very)([a-z']+(?: [a-z']+)?)(?:,? \1\b)+", re.IGNORECASE)
-_CLOSING = re.compile(r"(?:[\s,;:.!…，。；：！、~\-–—]|\b(?:btw|lol|haha|tbh|fyi|by the way)\b)+$", re.IGNORECASE)
 # "i" and "me" are words in these languages too.
 _NOT_ENGLISH = re.compile(
     r"\b(?:ich|und|je|suis|che|sono|que|soy|tengo|gusta|eu|não|het|ik|och|jag|jeg|się|los|una)\b", re.I
@@ -36,19 +25,6 @@ LONGEST_WORDED = 2000  # characters of a stretch, which is more than a memory ke
 _UNNAMED = "User"
 # Labels that stand for a voice or a channel, not for a person.
 NOBODY = ("", "Speaker", "Others")
-
-
-def tidy(words: str) -> str:
-    """Without fillers, stutters, and what joined it to the sentence around it."""
-    text = _STUTTER.sub(r"\1", _HESITATION.sub("", one_line(words).replace("’", "'")))
-    text = re.sub(rf"(?<=[{CJK}]) (?=[{CJK}])", "，", text)
-    return without_ending(_CLOSING, _OPENING.sub("", text)) or one_line(words)
-
-
-def without_ending(ending: re.Pattern[str], text: str) -> str:
-    """It is looked for near the end alone. From every place, a long run of dots would take minutes."""
-    found = ending.search(text, max(len(text) - 200, 0))
-    return text[: found.start()] if found else text
 
 
 def sentence(text: str) -> str:
