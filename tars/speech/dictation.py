@@ -55,16 +55,9 @@ class Dictation:
 
     def read(self, blocks: Iterable[Samples]) -> Iterator[Phrase]:
         """All the rest of the stream, at the least cost: utterances wait until they fill a window."""
-        lanes = self._transcriber.engine.lanes
-        waiting: deque[Future[tuple[list[Phrase], str]]] = deque()
-        # While Whisper reads a window in each lane, this thread finds the speech and the voices of the next.
-        with ThreadPoolExecutor(lanes) as pool:
-            for pack in self._packs(self._detector.read(blocks)):
-                waiting.append(pool.submit(self._transcribe, pack, self._language))
-                if len(waiting) > lanes:
-                    yield from self._take(*waiting.popleft().result())
-            for last in waiting:
-                yield from self._take(*last.result())
+        for phrases, language in self._transcribe_in_lanes(self._packs(self._detector.read(blocks))):
+            self._language = language or self._language
+            yield from phrases
 
     def preview(self) -> str:
         """Rough words for the utterance under way, or none."""
@@ -76,11 +69,20 @@ class Dictation:
 
     def _phrases(self, packed: Iterable[list[Utterance]]) -> Iterator[Phrase]:
         for pack in packed:
-            yield from self._take(*self._transcribe(pack, self._language))
+            phrases, self._language = self._transcribe(pack, self._language)
+            yield from phrases
 
-    def _take(self, phrases: list[Phrase], language: str) -> list[Phrase]:
-        self._language = language or self._language
-        return phrases
+    def _transcribe_in_lanes(self, packed: Iterable[list[Utterance]]) -> Iterator[tuple[list[Phrase], str]]:
+        """While Whisper reads a window in each lane, this thread finds the speech and the voices of the next."""
+        lanes = self._transcriber.engine.lanes
+        waiting: deque[Future[tuple[list[Phrase], str]]] = deque()
+        with ThreadPoolExecutor(lanes) as pool:
+            for pack in packed:
+                waiting.append(pool.submit(self._transcribe, pack, self._language))
+                if len(waiting) > lanes:
+                    yield waiting.popleft().result()
+            for last in waiting:
+                yield last.result()
 
     def _transcribe(self, pack: list[Utterance], language: str) -> tuple[list[Phrase], str]:
         """With the language of the talk after it. Any thread may call."""
