@@ -98,6 +98,7 @@ class TarsApp(App[None]):
         self.notify(f"Press {ACTIONS['quit'].key_name} to quit.")
 
     async def _use_theme(self, name: str) -> None:
+        from tars.tui.settings.saving import save
         from tars.tui.settings.themes import ThemePicker
 
         before = self.theme
@@ -107,15 +108,9 @@ class TarsApp(App[None]):
             return
         self.theme = chosen
         try:
-            await in_thread(self._save_theme, chosen)
+            await save(self, self._tars, {"tui.theme": chosen})
         except TarsError as error:
             self.notify(f"This theme lasts until you quit. {error}", severity="warning", timeout=10)
-        self.main.post_message(Reconfigured())
-
-    def _save_theme(self, name: str) -> None:
-        from tars.app.settings import change_settings
-
-        change_settings(self._tars, {"tui.theme": name})
 
     @on(Reconfigured)
     def _follow_settings(self) -> None:

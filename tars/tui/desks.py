@@ -25,7 +25,7 @@ class Desks(Container):
         super().__init__()
         self._tars = tars
         self._cleanup = cleanup
-        self._reconfiguring = asyncio.Lock()
+        self._rereading = asyncio.Lock()
         self.opened: dict[str, Desk] = {}
         self.personas, self.locked, self._problems = _read_personas(tars)
         self._before_demo = self.current = self._new_desk(Seat(tars, tars.persona(persona)))
@@ -92,9 +92,8 @@ class Desks(Container):
             except TarsError as error:
                 self.notify(str(error), severity="error")
 
-    async def reconfigure(self) -> None:
-        async with self._reconfiguring:  # or an earlier reading could land after a later one
-            await in_thread(self._tars.reconfigure)
+    async def reread_personas(self) -> None:
+        async with self._rereading:  # or an earlier reading could land after a later one
             self.personas, self.locked, problems = await in_thread(_read_personas, self._tars)
         self._report(problems)
         for key, desk in self.opened.items():

@@ -192,8 +192,8 @@ class MainScreen(Screen[None]):
 
     @on(Reconfigured)
     @attempt()
-    async def _reconfigure(self) -> None:
-        await self._desks.reconfigure()
+    async def _reread_personas(self) -> None:
+        await self._desks.reread_personas()
 
     @on(Refused)
     def _give_back(self, event: Refused) -> None:

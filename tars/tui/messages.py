@@ -10,7 +10,7 @@ class ActivityChanged(Message):
 
 
 class Reconfigured(Message):
-    """Post it to `app.screen_stack[0]` after settings or personas have changed, so that the frame shows them."""
+    """Post it to `app.screen_stack[0]` once the core has taken up new settings or personas, for the frame to show."""
 
 
 class Written(Message, bubble=False):

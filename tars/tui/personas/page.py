@@ -19,12 +19,13 @@ from tars.text import one_line
 from tars.tui import locking
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Confirm, Notice, Pick
-from tars.tui.messages import Reconfigured, Submitted
+from tars.tui.messages import Submitted
 from tars.tui.page import Page, Records
 from tars.tui.personas.controls import gauge
 from tars.tui.personas.form import PersonaForm
 from tars.tui.personas.transfer import export_to_path, import_from_file
 from tars.tui.seat import Seat
+from tars.tui.settings.saving import announce
 from tars.tui.theme import MUTED, lines, literal
 
 if TYPE_CHECKING:
@@ -97,14 +98,14 @@ class PersonasPage(Page):
     @attempt()
     async def action_new(self) -> None:
         if name := await self.app.push_screen_wait(PersonaForm(self._tars, self._everyone)):
-            self._changed(name, f"Added {name} · Enter goes to it")
+            await self._changed(name, f"Added {name} · Enter goes to it")
 
     @attempt()
     async def action_edit(self) -> None:
         if entry := self._list.chosen:
             persona = await in_thread(self._tars.persona, entry.id)
             if await self.app.push_screen_wait(PersonaForm(self._tars, self._everyone, persona)):
-                self._changed(entry.id, "Saved")
+                await self._changed(entry.id, "Saved")
 
     @attempt()
     async def action_copy(self) -> None:
@@ -120,7 +121,7 @@ class PersonasPage(Page):
             return
         if not with_memory or await locking.ask_to_open(self, self._tars, entry.id):
             await in_thread(copy_persona, self._tars, entry.id, name, with_memory=with_memory)
-            self._changed(name, f"Copied {entry.id} to {name}")
+            await self._changed(name, f"Copied {entry.id} to {name}")
 
     @attempt()
     async def action_delete(self) -> None:
@@ -142,7 +143,7 @@ class PersonasPage(Page):
         try:
             path = await in_thread(delete_persona, self._tars, entry.id, export=export)
         finally:
-            self._changed(entry.id, "")
+            await self._changed(entry.id, "")
         kept = f"Its export is\n{path}\n\nTo bring it back, press i here, or give that file to `tars import`."
         title = f"{entry.id} is {'reset' if verb == 'Reset' else 'deleted'}"
         self.app.push_screen(Notice(title, kept if path else "Nothing of it was kept."))
@@ -167,7 +168,7 @@ class PersonasPage(Page):
     @attempt()
     async def action_import(self) -> None:
         if restored := await import_from_file(self, self._tars):
-            self._changed(restored.name, str(restored))
+            await self._changed(restored.name, str(restored))
 
     @property
     def _app(self) -> "TarsApp":
@@ -177,11 +178,12 @@ class PersonasPage(Page):
     def _everyone(self) -> dict[str, Persona | None]:
         return {entry.id: entry.persona for entry in self._list.records}
 
-    def _changed(self, name: str, said: str) -> None:
+    async def _changed(self, name: str, said: str) -> None:
+        await in_thread(self._tars.reconfigure)
         self._wanted = name
         self.flash(said)
-        self._app.main.post_message(Reconfigured())
         self.reload()
+        announce(self)
 
     @on(OptionList.OptionHighlighted)
     def _describe(self) -> None:
