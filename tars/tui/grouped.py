@@ -8,7 +8,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from tars.tui.page import R, Records
+from tars.tui.records import R, Records
 from tars.tui.theme import MUTED, literal
 
 

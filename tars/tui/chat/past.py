@@ -15,7 +15,8 @@ from tars.memory.records import Turn
 from tars.text import clip, plural
 from tars.tui.background import attempt, in_thread
 from tars.tui.chat.pane import ChatPane
-from tars.tui.page import Page, Records
+from tars.tui.page import Page
+from tars.tui.records import Records
 from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, lines, literal
 

@@ -1,21 +1,19 @@
-"""A persona's meeting as it happens: the meter, the transcript, the notes and what earlier meetings said."""
+"""A persona's meeting as it happens: starting, pausing and ending it, with the meter and the board."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from textual import on
-from textual.containers import Container, Vertical
+from textual.containers import Vertical
 from textual.message import Message
 
 from tars.capture.events import Done, Event, Level, Listening, Preview, Trouble
 from tars.errors import TarsError
 from tars.tui.actions import ACTIONS
 from tars.tui.background import attempt, in_thread
+from tars.tui.live.board import Board
 from tars.tui.live.meter import Meter
-from tars.tui.live.reading import read_board, read_related
-from tars.tui.live.rows import Rows
 from tars.tui.messages import ActivityChanged, Refused
 from tars.tui.seat import Seat
 from tars.tui.theme import literal
@@ -23,7 +21,6 @@ from tars.tui.theme import literal
 if TYPE_CHECKING:
     from tars.capture.session import Capture
 
-SECONDS_BETWEEN_SEARCHES = 10  # for related notes
 STATES = {"listening": ("● Recording", "bold $text-error"), "paused": ("‖ Paused", "bold $text-warning")}
 
 
@@ -39,11 +36,8 @@ class LivePane(Vertical):
         self._seat = seat
         self._capture: Capture | None = None
         self._meter = Meter()
-        self._transcript = Rows("Transcript", "transcript")
-        self._notes = Rows("Notes", "notes")
-        self._related = Rows("From earlier meetings", "notes related")
-        self._searched_at = 0.0
-        self._titles: tuple[str, str, int] | None = None
+        self._board = Board(seat)
+        self._title: str | None = None
 
     @property
     def episode_id(self) -> str | None:
@@ -137,32 +131,14 @@ class LivePane(Vertical):
             self._capture.close()
 
     async def reload(self, *, renews_related: bool) -> None:
-        if not (episode_id := self.episode_id):
-            return
-        board = await in_thread(read_board, self._seat, episode_id)
-        if (titles := (episode_id, board.title, len(board.notes))) != self._titles:  # setting one repaints its pane
-            self._titles = titles
-            self.border_title = literal(board.title)
-            self._notes.border_title = f" Notes · {len(board.notes)} " if board.notes else " Notes "
-        await self._transcript.show(board.turns)
-        await self._notes.show(board.notes)
-        is_due = self.activity and board.turns and time.monotonic() > self._searched_at + SECONDS_BETWEEN_SEARCHES
-        if is_due or (renews_related and self._related.display):
-            self._searched_at = time.monotonic()
-            self._find_related(episode_id)
-
-    @attempt()
-    async def _find_related(self, episode_id: str) -> None:
-        related = await in_thread(read_related, self._seat, episode_id)
-        await self._related.show(related)
-        self._related.display = bool(related)
+        if episode_id := self.episode_id:
+            title = await self._board.reload(episode_id, is_going_on=bool(self.activity), renews_related=renews_related)
+            if title != self._title:  # setting it repaints the pane
+                self._title, self.border_title = title, literal(title)
 
     def _begin(self, start: Callable[[], "Capture"]) -> None:
         self._capture = None
-        self.border_title, self.border_subtitle = "Meeting", ""
-        self._transcript.wait("Loading the speech model. The sound is kept meanwhile.")
-        self._notes.wait("Decisions and actions appear here as they are found.")
-        self._related.display = False
+        self.border_title, self.border_subtitle, self._title = "Meeting", "", None
         self._meter.reset()
         self._set_activity("listening")
         self._set_shown(True)
@@ -171,9 +147,8 @@ class LivePane(Vertical):
     @attempt()
     async def _start(self, start: Callable[[], "Capture"]) -> None:
         if not self.children:  # not before it is needed, for the first paint's sake
-            await self.mount(self._meter, Container(self._transcript, Vertical(self._notes, self._related)))
-        await self._transcript.show({})
-        await self._notes.show({})
+            await self.mount(self._meter, self._board)
+        await self._board.begin()
         try:
             self._capture = await in_thread(start)
         except TarsError as error:
@@ -193,9 +168,9 @@ class LivePane(Vertical):
             case Level(channel, loudness):
                 self._meter.hear(channel, loudness)
             case Preview(channel, text):
-                self._transcript.preview(channel, text)
+                self._board.transcript.preview(channel, text)
             case Listening():
-                self._transcript.wait("Waiting for someone to speak.")
+                self._board.transcript.wait("Waiting for someone to speak.")
                 self.post_message(ActivityChanged())
             case Trouble(trouble):
                 self.notify(trouble, severity="warning", timeout=10)
@@ -215,9 +190,7 @@ class LivePane(Vertical):
             self.notify(
                 f"{ACTIONS['notes'].key_name} goes over the notes: keep, fix, add, copy.", title="Meeting saved"
             )
-        self._transcript.wait("Nothing was transcribed.")
-        self._transcript.end_previews()
-        self._notes.wait("Nothing was noted.")
+        self._board.end()
         self._meter.show_end(
             self._capture.elapsed if self._capture else 0, f"{ACTIONS['notes'].key_name} reviews the notes"
         )

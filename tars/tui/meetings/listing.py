@@ -15,8 +15,9 @@ from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import Confirm
 from tars.tui.hanging import Hanging
 from tars.tui.meetings.meeting import MeetingPage
-from tars.tui.page import Page, Records
+from tars.tui.page import Page
 from tars.tui.personas.handing import hand_over
+from tars.tui.records import Records
 from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, literal
 

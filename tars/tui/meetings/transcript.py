@@ -12,7 +12,8 @@ from tars.text import clock, plural
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Confirm
 from tars.tui.hanging import Hanging
-from tars.tui.page import Page, Records
+from tars.tui.page import Page
+from tars.tui.records import Records
 from tars.tui.theme import MUTED, spoken
 
 

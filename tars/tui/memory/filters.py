@@ -10,8 +10,9 @@ from tars.dates import Period, parse_period
 from tars.memory.records import KINDS, EpisodeKind, Status
 from tars.memory.sifting import Sieve
 from tars.tui.background import in_thread
+from tars.tui.chip import Chip
 from tars.tui.dialogs import AskText, Pick
-from tars.tui.page import Chip, Page
+from tars.tui.page import Page
 from tars.tui.theme import MUTED, literal
 
 # Each field of a sieve, with its name on the screen. An entity is chosen in the tree.

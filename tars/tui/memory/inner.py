@@ -19,10 +19,12 @@ from tars.text import one_line, plural
 from tars.tools.paths import Path
 from tars.tools.specs import Forget
 from tars.tui.background import attempt, in_thread
+from tars.tui.chip import Chip
 from tars.tui.clipboard import copy
 from tars.tui.dialogs import Pick
 from tars.tui.memory.details import WRITERS, aside, describe_memory, minute, section
-from tars.tui.page import SOURCE, Chip, Page, Records
+from tars.tui.page import SOURCE, Page
+from tars.tui.records import Records
 from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, kind_label, lines, literal
 

@@ -13,10 +13,11 @@ from tars.memory.sifting import Sieve
 from tars.tools.looking import Found
 from tars.tools.paths import is_path
 from tars.tui.background import attempt, in_thread
+from tars.tui.chip import Chip
 from tars.tui.memory.details import LAYERS, describe
 from tars.tui.memory.filters import is_filtered
 from tars.tui.memory.rows import row
-from tars.tui.page import Chip, Records
+from tars.tui.records import Records
 from tars.tui.theme import MUTED, literal
 
 LONGEST_SEARCH = 300

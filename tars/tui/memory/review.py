@@ -17,7 +17,8 @@ from tars.tools.auditing import Junk, junk_among
 from tars.tools.reviewing import Answer, Entry, answer, to_review
 from tars.tui.background import attempt, in_thread
 from tars.tui.memory.details import describe_memory, quotes
-from tars.tui.page import SOURCE, Page, Records
+from tars.tui.page import SOURCE, Page
+from tars.tui.records import Records
 from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, lines, literal
 

@@ -23,7 +23,8 @@ from tars.tui.memory.editing import Editing
 from tars.tui.memory.filters import Filters, ask_filter
 from tars.tui.memory.panes import Detail, Results, Search, why_nothing
 from tars.tui.memory.tree import PathTree
-from tars.tui.page import SOURCE, Records
+from tars.tui.page import SOURCE
+from tars.tui.records import Records
 from tars.tui.seat import Seat
 
 PAGE = 100

@@ -20,10 +20,11 @@ from tars.tui import locking
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Confirm, Notice, Pick
 from tars.tui.messages import Submitted
-from tars.tui.page import Page, Records
+from tars.tui.page import Page
 from tars.tui.personas.controls import gauge
 from tars.tui.personas.form import PersonaForm
 from tars.tui.personas.transfer import export_to_path, import_from_file
+from tars.tui.records import Records
 from tars.tui.seat import Seat
 from tars.tui.settings.saving import announce
 from tars.tui.theme import MUTED, lines, literal

@@ -16,7 +16,8 @@ from tars.tui.actions import ACTIONS
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import Pick
 from tars.tui.frame.header import short_path
-from tars.tui.page import Page, Records
+from tars.tui.page import Page
+from tars.tui.records import Records
 from tars.tui.seat import Seat
 from tars.tui.settings.form import Field, Form, KeyField
 from tars.tui.settings.keys import read_keymap
