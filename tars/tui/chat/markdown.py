@@ -6,14 +6,8 @@ from markdown_it import MarkdownIt
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Markdown
-from textual.widgets._markdown import (
-    MarkdownBlock,
-    MarkdownBulletList,
-    MarkdownFence,
-    MarkdownOrderedList,
-    MarkdownParagraph,
-    MarkdownTable,
-)
+from textual.widgets._markdown import MarkdownBulletList, MarkdownOrderedList, MarkdownParagraph, MarkdownTable
+from textual.widgets.markdown import MarkdownBlock, MarkdownFence
 
 from tars.tui.chat.line import OnePass
 
