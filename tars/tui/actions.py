@@ -1,10 +1,12 @@
 """Everything the user can do. A row here gives an action its key, palette entry, slash command and line of help."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 from textual.keys import format_key
 
 # Whose `action_NAME` does the work, and whose `check_action` says when it can be done.
@@ -14,16 +16,36 @@ Owner = Literal["screen", "desks", "chat", "live", "voice"]
 REMAPPED: dict[str, str] = {}
 
 
-def key_name(keys: str) -> str:
-    """The first of a binding's keys, as it is written in a sentence."""
-    *modifiers, key = keys.partition(",")[0].split("+")
-    parts = (*modifiers, format_key(key) if "_" in key else key)
-    return "+".join(parts).title().replace("Escape", "Esc")
+def key_name(key: str) -> str:
+    """As it is written in a sentence. A letter alone keeps its case, since a capital is another key."""
+    *modifiers, base = key.split("+")
+    name = "+".join((*modifiers, base if base in ("enter", "backspace") else format_key(base)))
+    return name if len(name) == 1 else name.title().replace("Pgup", "PgUp").replace("Pgdn", "PgDn")
 
 
-def key_of(id: str, default: str) -> str:
-    """For a hint that names a binding's key, which the user may have moved."""
-    return key_name(REMAPPED.get(id, default))
+def key_of(id: str, *, while_typing: bool = False) -> str:
+    """For a hint: the key that a binding has now. In a text box a letter would be typed, so another is named."""
+    keys = (REMAPPED.get(id) or _default_keys(id)).split(",")
+    return key_name(max(keys, key=len) if while_typing else keys[0])
+
+
+def with_keys(hint: str) -> str:
+    """An id in braces, such as {page.close}, becomes that binding's key."""
+    return re.sub(r"\{(\w+\.[\w-]+)\}", lambda id: key_of(id[1]), hint)
+
+
+@cache
+def _default_keys(id: str) -> str:
+    if id in ACTIONS:
+        return ACTIONS[id].key
+    return {each.id: each.key for each in _bindings_under(DOMNode)}[id]
+
+
+def _bindings_under(base: type[DOMNode]) -> Iterator[Binding]:
+    """Of the widgets that have been imported, as those that a hint speaks of are."""
+    for each in base.__subclasses__():
+        yield from (binding for binding in each.BINDINGS if isinstance(binding, Binding))
+        yield from _bindings_under(each)
 
 
 class Action(NamedTuple):
@@ -37,7 +59,7 @@ class Action(NamedTuple):
 
     @property
     def key_name(self) -> str:
-        return key_of(self.name, self.key)
+        return key_of(self.name)
 
     @property
     def usage(self) -> str:

@@ -17,7 +17,7 @@ from tars.app.tars import Tars
 from tars.errors import InputError, TarsError
 from tars.report import trace_of
 from tars.text import printable
-from tars.tui.actions import ACTIONS, REMAPPED
+from tars.tui.actions import ACTIONS, REMAPPED, key_of
 from tars.tui.background import ScreenReporter, after_paint, in_thread
 from tars.tui.main import WIDE, MainScreen
 from tars.tui.messages import Reconfigured
@@ -88,14 +88,14 @@ class TarsApp(App[None]):
         if self.no_color:
             raise InputError("NO_COLOR is set, so there are no colours to change.")
         if name and name.lower() not in THEMES:
-            raise InputError(f"There is no theme {name[:40]!r}: {ACTIONS['theme'].key_name} lists them.")
+            raise InputError(f"There is no theme {name[:40]!r}: {key_of('theme')} lists them.")
         self.run_worker(self._use_theme(name.lower()))
 
     async def action_quit(self) -> None:
         self.main.action_quit()
 
     def action_help_quit(self) -> None:
-        self.notify(f"Press {ACTIONS['quit'].key_name} to quit.")
+        self.notify(f"Press {key_of('quit')} to quit.")
 
     async def _use_theme(self, name: str) -> None:
         from tars.tui.settings.saving import save

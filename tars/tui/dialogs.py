@@ -1,6 +1,5 @@
 """The three small questions that any screen may ask: some text, a choice, or yes or no. Esc answers None."""
 
-import re
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
@@ -14,7 +13,7 @@ from textual.visual import Visual
 from textual.widget import Widget
 from textual.widgets import OptionList, Static, TextArea
 
-from tars.tui.actions import key_of
+from tars.tui.actions import with_keys
 from tars.tui.theme import MUTED, literal
 
 T = TypeVar("T")
@@ -36,12 +35,7 @@ class Dialog(ModalScreen[T | None]):
     def __init__(self, title: str, about: str, *body: Widget) -> None:
         super().__init__()
         self._box = VerticalGroup(*[Static(literal(about, MUTED))] * bool(about), *body, classes="dialog")
-        self._box.border_title, self._box.border_subtitle = literal(title), literal(self._key_line())
-
-    def _key_line(self) -> str:
-        bindings = (each for base in type(self).__mro__ for each in vars(base).get("BINDINGS", ()))
-        defaults = {each.id: each.key for each in Binding.make_bindings(bindings)}
-        return re.sub(r"\{(.+?)\}", lambda id: key_of(id[1], defaults[id[1]]), self.KEYS)
+        self._box.border_title, self._box.border_subtitle = literal(title), literal(with_keys(self.KEYS))
 
     def compose(self) -> ComposeResult:
         yield self._box

@@ -14,7 +14,8 @@ from tars import keychain
 from tars.app import locking
 from tars.app.tars import Tars
 from tars.errors import LockedError, TarsError
-from tars.memory.folder import key_of
+from tars.memory import folder
+from tars.tui.actions import key_of
 from tars.tui.background import in_thread
 from tars.tui.dialogs import Dialog
 from tars.tui.messages import Reconfigured
@@ -64,7 +65,7 @@ class AskPassphrase(Dialog[Answer]):
         event.stop()
         first, last = self._fields[0], self._fields[-1]
         if not first.value.strip():
-            self._refuse("Type a passphrase, or press Esc.")
+            self._refuse(f"Type a passphrase, or press {key_of('dialog.cancel')}.")
         elif first.value != last.value:
             self._refuse("The two differ: type them again.")
         else:
@@ -122,7 +123,7 @@ async def lock(widget: Widget, tars: Tars, name: str) -> None:
 async def unlock(widget: Widget, tars: Tars, name: str) -> None:
     """It always asks, since whoever sits at an open persona need not be its owner."""
     about = "Its memory will be stored unencrypted from now on."
-    check = partial(key_of, tars.home.space(name))
+    check = partial(folder.key_of, tars.home.space(name))
     if answer := await widget.app.push_screen_wait(AskPassphrase(f"Unlock {name} for good", about, check=check)):
         async with _put_away(widget, name):
             await in_thread(locking.unlock_persona, tars, name, answer.passphrase)

@@ -17,7 +17,7 @@ from tars.app.sync_timer import SyncTimer
 from tars.app.tars import Tars
 from tars.errors import InputError, TarsError
 from tars.tui import startup
-from tars.tui.actions import ACTIONS, SCREENS, Completion, bindings, complete, read_command
+from tars.tui.actions import ACTIONS, SCREENS, Completion, bindings, complete, key_of, read_command
 from tars.tui.background import Progressed, Warned, after_paint, attempt, in_thread
 from tars.tui.chat.composer import Composer
 from tars.tui.desk import Desk
@@ -169,7 +169,7 @@ class MainScreen(Screen[None]):
         elif command[0] in ACTIONS:
             await self.do(*command)
         else:
-            help_key = ACTIONS["help"].key_name
+            help_key = key_of("help")
             reason = f"There is no /{command[0]}: {help_key} lists them. To send it as text, put a space first."
             self.post_message(Refused(event.text, reason))
 

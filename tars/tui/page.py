@@ -111,7 +111,7 @@ class Page(ModalScreen[None]):
     def offer_undo(self, done: str, undo: Callable[[], object]) -> None:
         """`undo` will be called in a thread."""
         self._undoable.append(undo)
-        self.flash(f"{done} · {key_of('page.undo', 'ctrl+z')} undoes it")
+        self.flash(f"{done} · {key_of('page.undo')} undoes it")
         self.refresh_bindings()
 
     async def ask_and_save(

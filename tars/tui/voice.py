@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widgets import Static
 
 from tars.errors import InputError, TarsError
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.seat import Seat
 from tars.tui.theme import KEY, MUTED
@@ -189,7 +189,7 @@ class VoiceBar(Static):
             self._show(state, "bold $text-error", self._mode)
 
     def _show(self, state: str, style: str, action: str) -> None:
-        self.update(Content.assemble((state, style), "  ", (ACTIONS[action].key_name, KEY), (" stops", MUTED)))
+        self.update(Content.assemble((state, style), "  ", (key_of(action), KEY), (" stops", MUTED)))
 
 
 def _ear_for(seat: Seat) -> "Ear":

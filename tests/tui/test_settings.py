@@ -121,7 +121,7 @@ async def test_themes_preview_and_keys_move(tui, home):
     async with tui(f'[tui]\ntheme = "nope"\n{keys}') as user:
         await user.sees("no known theme", "memroy is ignored", "f10 Help")
         await user.press("alt+n")
-        await user.sees("Enter keeps · Q goes back")
+        await user.sees("Enter keeps · q goes back")
         await user.press("down")
         await user.until(lambda: user.app.theme == "ocean")
         await user.press("q")

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from tars.dates import now
 from tars.errors import TarsError
 from tars.text import clip, one_line, printable
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import key_of
 from tars.tui.background import in_thread
 from tars.tui.seat import Seat
 
@@ -65,7 +65,7 @@ class Alarm:
         app, persona = self._desk.app, self._seat.persona
         named = [clip(one_line(task.text), TOKENS_EACH) for task in fallen[:MOST_NAMED]]
         named += [f"and {len(fallen) - MOST_NAMED:,} more"] * (len(fallen) > MOST_NAMED)
-        way = f"{ACTIONS['agenda'].key_name} opens the agenda"
+        way = f"{key_of('agenda')} opens the agenda"
         way = way if self._desk.display else f"/persona {persona.name}, then {way}"
         app.notify("\n".join([*named, way]), title=f"Due · {printable(persona.title)}", timeout=TOAST_SECONDS)
         if self._seat.tars.config.tui.desktop_alerts and not app.app_focus and app._driver:

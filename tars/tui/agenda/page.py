@@ -17,6 +17,7 @@ from tars.memory.records import Memory
 from tars.text import plural
 from tars.tools import agenda
 from tars.tools.specs import Forget
+from tars.tui.actions import key_of
 from tars.tui.agenda.tasks import Tasks, describe
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Pick
@@ -211,12 +212,12 @@ class AgendaPage(Page):
 
     def _nothing(self, side: Tasks) -> str:
         if self._shows_closed:
-            return "Nothing is closed. v goes back to what is open."
+            return f"Nothing is closed. {key_of('agenda.view')} goes back to what is open."
         if side is self._waiting:
-            return "Nobody owes you anything. With this pane chosen, a adds an action."
+            return f"Nobody owes you anything. With this pane chosen, {key_of('agenda.action')} adds an action."
         if not self.seat.tars.config.user.name and self._waiting.groups:
             return "Give your name in /settings to have your own actions here."
-        return "Nothing to do. a adds an action, and r a reminder."
+        return f"Nothing to do. {key_of('agenda.action')} adds an action, and {key_of('agenda.reminder')} a reminder."
 
     @on(OptionList.OptionHighlighted)
     @on(DescendantFocus)

@@ -11,6 +11,7 @@ from rich.cells import cell_len
 
 from tars.chat.shapes import Reply, ToolUse
 from tars.text import one_line
+from tars.tui.actions import key_of
 from tars.tui.background import in_thread
 from tars.tui.chat.prompt import Draft
 from tars.tui.chat.view import ExchangeView
@@ -57,9 +58,10 @@ class Asking:
     def spin(self) -> None:
         """Words that wait to be laid out run past beside the spinner."""
         now = time.monotonic()
-        words = (
-            "Esc again stops the reply" if now < self._stoppable_until else one_line(self.text[self._laid_out :][-200:])
-        )
+        if now < self._stoppable_until:
+            words = f"{key_of('cancel')} again stops the reply"
+        else:
+            words = one_line(self.text[self._laid_out :][-200:])
         while words and cell_len(words) > self.view.remark.size.width - 2:
             words = words[1:]
         self.view.remark.say(literal(f"{SPINNER[int(now * 10) % len(SPINNER)]} {words}", MUTED), fits=True)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tars.chat.shapes import Attachment
+from tars.tui.actions import key_of
 from tars.tui.background import in_thread
 from tars.tui.chat.line import Line
 from tars.tui.chat.view import attached
@@ -16,7 +17,7 @@ class Attachments(Line):
 
     def hold(self, files: list[Attachment]) -> None:
         self.files = files
-        remark = literal(" · goes with your next message; Esc drops it", MUTED)
+        remark = literal(f" · goes with your next message; {key_of('cancel')} drops it", MUTED)
         self.say(lines([attached(each) + remark for each in files]))
 
     async def add(self, place: str) -> None:

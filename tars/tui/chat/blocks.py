@@ -3,7 +3,7 @@
 from textual.content import Content
 from textual.widget import Widget
 
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import key_of
 from tars.tui.chat.line import Line, link
 from tars.tui.chat.scrollback import Scrollback
 from tars.tui.theme import MUTED, literal
@@ -37,8 +37,7 @@ class BlockCursor:
         if self._chosen:
             self._chosen.remove_class("-chosen")
         self._chosen = block
-        keys = literal(" copies this block · Alt+Up/Down moves · Esc leaves", MUTED)
-        self.hint.say(link("copy", ACTIONS["copy"].key_name) + keys if block else Content())
+        self.hint.say(_keys() if block else Content())
         if block:
             block.add_class("-chosen")
             if not self._scrollback.region.contains_region(block.region):
@@ -46,3 +45,8 @@ class BlockCursor:
 
     def _blocks(self) -> dict[Widget, str]:
         return dict(block for view in self._scrollback.views for block in view.blocks())
+
+
+def _keys() -> Content:
+    rest = f" copies this block · {key_of('block-up')} and {key_of('block-down')} move · {key_of('cancel')} leaves"
+    return link("copy", key_of("copy")) + literal(rest, MUTED)

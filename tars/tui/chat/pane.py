@@ -7,6 +7,7 @@ from tars.chat.shapes import Attachment, Exchange
 from tars.dates import now
 from tars.errors import InputError, TarsError
 from tars.text import one_line, plural
+from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.chat.asking import Ask, Asking
 from tars.tui.chat.reading import Reader
@@ -37,7 +38,8 @@ class ChatPane(ChatViewer):
 
     def send(self, text: str) -> None:
         if self.is_replying:
-            self.post_message(Refused(text, "A reply is on its way: wait for it, or press Esc twice to stop it."))
+            reason = f"A reply is on its way: wait for it, or press {key_of('cancel')} twice to stop it."
+            self.post_message(Refused(text, reason))
             return
         reader, attachments = self._scrollback.reader, self._attachments.files
         self._start(text, attachments, lambda: partial(reader.chat().ask, text, attachments=attachments))

@@ -13,6 +13,7 @@ from textual.widgets import Input, OptionList, Static
 from tars.chat.shapes import PastChat
 from tars.memory.records import Turn
 from tars.text import clip, plural
+from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.chat.pane import ChatPane
 from tars.tui.page import Page
@@ -89,7 +90,11 @@ class ChatsPage(Page):
     @attempt()
     async def _describe(self) -> None:
         if not (chat := self._list.chosen):
-            nothing = "No chat has that." if self._searched else "No chats yet. Esc goes back to the prompt."
+            nothing = (
+                "No chat has that."
+                if self._searched
+                else f"No chats yet. {key_of('page.close')} goes back to the prompt."
+            )
             self._preview.update(literal(nothing, MUTED))
             return
         turns = await in_thread(lambda: self.space.episodes.last_turns(chat.id, TURNS_PREVIEWED))

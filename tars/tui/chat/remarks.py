@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from tars.chat.shapes import Exchange
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import key_of
 from tars.tui.chat.line import link
 from tars.tui.theme import MUTED, literal
 
@@ -17,5 +17,5 @@ def remark_for(exchange: Exchange, ending: Content, *, is_last: bool) -> Content
     if is_last:
         parts += [link(action, action, OFFERED) for action in ("copy", "edit", "retry")]
     if is_last and exchange.learned:
-        parts.append(link("undo", f"{ACTIONS['undo'].key_name} undoes what was noted", OFFERED))
+        parts.append(link("undo", f"{key_of('undo')} undoes what was noted", OFFERED))
     return literal(" · ", MUTED).join([part for part in parts if part])

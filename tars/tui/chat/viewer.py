@@ -6,6 +6,7 @@ from textual.containers import Vertical
 
 from tars.chat.shapes import Exchange
 from tars.text import clip, one_line
+from tars.tui.actions import key_of
 from tars.tui.background import attempt
 from tars.tui.chat.arrivals import Arrivals
 from tars.tui.chat.asking import Asking
@@ -67,7 +68,8 @@ class ChatViewer(Vertical):
         block = self._cursor.text
         if text := block or (self._last and self._last.answer):
             copy(self, text)
-            self.notify(f"Copied “{clip(one_line(text), 10)}”" if block else "Copied the reply. Alt+Up picks a block.")
+            what = f"“{clip(one_line(text), 10)}”" if block else f"the reply. {key_of('block-up')} picks a block."
+            self.notify(f"Copied {what}")
 
     def action_sources(self) -> None:
         for view in self._scrollback.views[-1:]:

@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from tars.config import is_first_run
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import key_of
 from tars.tui.messages import Submitted
 from tars.tui.seat import Seat
 from tars.tui.theme import KEY, MUTED, literal
@@ -59,9 +59,9 @@ class ModelOffer(Static):
                 ("Set up a model, your name and a microphone? ", "bold $foreground"),
                 ("/setup", KEY),
                 ", ",
-                (ACTIONS["setup"].key_name, KEY),
+                (key_of("setup"), KEY),
                 " or a click.\n",
-                ("Esc", KEY),
+                (key_of("cancel"), KEY),
                 " skips this: with no model I still take notes and quote them.",
             )
         )

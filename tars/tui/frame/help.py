@@ -8,20 +8,10 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
-from tars.tui.actions import ACTIONS, key_name
+from tars.tui.actions import ACTIONS, key_name, key_of
 from tars.tui.dialogs import Dialog
 from tars.tui.theme import KEY, MUTED, lines, literal
 
-_OTHER_KEYS = [
-    ("", "Enter", "Send; Shift+Enter or Ctrl+J adds a line"),
-    ("/", "Tab", "Complete a command"),
-    ("", "Ctrl+D", "Send, once Enter is adding lines"),
-    ("", "Up/Down", "Bring back what you sent"),
-    ("", "PgUp/Dn", "Scroll the chat; Ctrl+Home or End jumps"),
-    ("", "Alt+↑↓", "Pick a block of the chat to copy"),
-    ("", "Ctrl+C", "Copy what the mouse has selected"),
-    ("", "Ctrl+P", "Open the command palette"),
-]
 TWO_COLUMNS = 152  # the window's width from which they fit
 
 
@@ -42,7 +32,7 @@ class Help(Dialog[None]):
 
 
 def help_for_chat(width: int) -> Help:
-    blocks = [[literal("Prompt", "bold"), *(_row(*each) for each in _OTHER_KEYS)]]
+    blocks = [[literal("Prompt", "bold"), *(_row(*each) for each in _other_keys())]]
     for topic, actions in groupby(ACTIONS.values(), lambda action: action.topic):
         blocks.append([literal(topic, "bold"), *(_row(each.usage, each.key_name, each.help) for each in actions)])
     half = len(blocks) // 2
@@ -54,7 +44,7 @@ def help_for(screen: Screen[Any]) -> Help:
     """TARS's own bindings have ids, which [keys] takes. Textual's, such as the arrows, need no telling."""
     bindings = {each.binding.id: each.binding for each in screen.active_bindings.values() if each.binding.id}
     rows = [
-        literal(f"{each.key_display or _key(each.key):9}", KEY)
+        literal(f"{each.key_display or key_name(each.key):9}", KEY)
         + literal(f"{each.tooltip or each.description:44} ")
         + literal(id, MUTED)
         for id, each in bindings.items()
@@ -64,8 +54,18 @@ def help_for(screen: Screen[Any]) -> Help:
     return Help("Keys, and their names for [keys]", rows)
 
 
-def _key(key: str) -> str:
-    return key if len(key) == 1 else key_name(key)
+def _other_keys() -> list[tuple[str, str, str]]:
+    return [
+        ("", "Enter", "Send; Shift+Enter or Ctrl+J adds a line"),
+        ("/", "Tab", "Complete a command"),
+        ("", key_of("prompt.send"), "Send, once Enter is adding lines"),
+        ("", "↑ ↓", "Bring back what you sent"),
+        ("", key_of("page-up"), f"Scroll the chat; {key_of('chat-start')} goes to its start"),
+        ("", key_of("page-down"), f"Scroll on; {key_of('chat-end')} goes to its end"),
+        ("", key_of("block-up"), f"Pick a block to copy; {key_of('block-down')} the next"),
+        ("", "Ctrl+C", "Copy what the mouse has selected"),
+        ("", "Ctrl+P", "Open the command palette"),
+    ]
 
 
 def _row(usage: str, key: str, what: str) -> Content:

@@ -10,7 +10,7 @@ from textual.message import Message
 
 from tars.capture.events import Done, Event, Level, Listening, Preview, Trouble
 from tars.errors import TarsError
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.live.board import Board
 from tars.tui.live.meter import Meter
@@ -180,21 +180,17 @@ class LivePane(Vertical):
 
     def _end(self, done: Done) -> None:
         self._set_activity("")
-        again = f"{ACTIONS['listen'].key_name} starts the next"
+        again = f"{key_of('listen')} starts the next"
         if done.problem or done.reason:
             self.post_message(Refused("", done.problem or f"{done.reason} {again}."))
         if not done.episode:
             self._set_shown(False)
         elif self.query_ancestor("Desk").display:
             # Offered, not opened: what is being typed into the prompt would edit the notes.
-            self.notify(
-                f"{ACTIONS['notes'].key_name} goes over the notes: keep, fix, add, copy.", title="Meeting saved"
-            )
+            self.notify(f"{key_of('notes')} goes over the notes: keep, fix, add, copy.", title="Meeting saved")
         self._board.end()
-        self._meter.show_end(
-            self._capture.elapsed if self._capture else 0, f"{ACTIONS['notes'].key_name} reviews the notes"
-        )
-        self.border_subtitle = f"{ACTIONS['live'].key_name} hides this{f' · {again}' * (not self._seat.is_demo)}"
+        self._meter.show_end(self._capture.elapsed if self._capture else 0, f"{key_of('notes')} reviews the notes")
+        self.border_subtitle = f"{key_of('live')} hides this{f' · {again}' * (not self._seat.is_demo)}"
 
     def _draw_meter(self) -> None:
         if self._capture and self.activity:

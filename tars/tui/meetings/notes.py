@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from tars.app.meetings import add_note
 from tars.memory.records import KINDS, Memory
 from tars.tools.specs import NONE, Revise
+from tars.tui.actions import key_of, with_keys
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText
 from tars.tui.hanging import Hanging
@@ -41,7 +42,8 @@ class Notes(Records[Memory]):
         standing = [note for note in notes if note.status != "archived" and note.superseded_by not in own]
         self.show(sorted(standing, key=lambda note: ORDER.index(note.kind)))
         kept = sum(bool(note.confirmations) for note in standing)
-        self.border_title = f" Notes · {len(standing) or 'none: a adds one'}{f' · {kept} kept' * bool(kept)} "
+        count = len(standing) or f"none: {key_of('notes.add')} adds one"
+        self.border_title = literal(f" Notes · {count}{f' · {kept} kept' * bool(kept)} ")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "change":
@@ -52,7 +54,9 @@ class Notes(Records[Memory]):
     async def action_keep(self) -> None:
         if note := self.chosen:
             if note == self.records[-1]:
-                self._page.flash("That was the last · a adds what was missed · c copies the notes")
+                self._page.flash(
+                    with_keys("That was the last · {notes.add} adds what was missed · {meeting.copy} copies the notes")
+                )
             else:
                 self.action_cursor_down()
             if note.status == "active":

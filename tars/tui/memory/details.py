@@ -14,6 +14,7 @@ from tars.text import clock, plural
 from tars.tools.lines import MINUTE, as_of_today, successor_of
 from tars.tools.looking import Found
 from tars.tools.pages import changes_to, earlier_values, shown_turns
+from tars.tui.actions import key_of
 from tars.tui.page import SOURCE
 from tars.tui.theme import MUTED, kind_label, lines, literal, note_line, spoken
 
@@ -112,11 +113,13 @@ def _episode(space: Space, episode: Episode, layer: int) -> Content:
         body = [aside("It is forgotten, and its words are hidden until it is restored.")]
     elif layer == 2:
         body = [_said(turn) for turn in shown_turns(space.episodes.turns(episode.id, limit=MOST_TURNS))]
-        body += [aside(f"{length - MOST_TURNS:,} more: Enter opens them all.")] * (length > MOST_TURNS)
+        body += [aside(f"{length - MOST_TURNS:,} more: {key_of('memory.open')} opens them all.")] * (
+            length > MOST_TURNS
+        )
     elif text := (episode.abstract, episode.overview)[layer]:
         body = [_overview(text)]
     else:
-        body = [aside(f"It has no {LAYERS[layer].lower()} yet: 2 shows its turns.")]
+        body = [aside(f"It has no {LAYERS[layer].lower()} yet: {key_of('memory.layer-2')} shows its turns.")]
     return lines([literal(episode.title, "bold"), facts, Content(), *body])
 
 

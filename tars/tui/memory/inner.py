@@ -18,6 +18,7 @@ from tars.memory.space import Space
 from tars.text import one_line, plural
 from tars.tools.paths import Path
 from tars.tools.specs import Forget
+from tars.tui.actions import with_keys
 from tars.tui.background import attempt, in_thread
 from tars.tui.chip import Chip
 from tars.tui.clipboard import copy
@@ -32,8 +33,10 @@ PAGE = 100
 PAD, LIFE, NOTES = range(3)
 TABS = ("Scratchpad", "Inner life", "Private notes")
 NOTHING = (
-    "The scratchpad is empty. It holds working notes that outlast a chat and are never searched. Press a to add one.",
-    "No feelings, whispers, thoughts about itself or impressions yet. It can write them in a chat. Press a to add one.",
+    "The scratchpad is empty. It holds working notes that outlast a chat and are never searched. "
+    "Press {inner.add} to add one.",
+    "No feelings, whispers, thoughts about itself or impressions yet. It can write them in a chat. "
+    "Press {inner.add} to add one.",
     "No private notes yet. Only {name} writes them, in a chat or over MCP, and it may lock one until a later time.",
 )
 
@@ -169,7 +172,7 @@ class InnerPage(Page):
         if item := self._list.chosen:
             self._text.update(await in_thread(lambda: _in_full(self.space, item.record)))
         else:
-            self._text.update(literal(NOTHING[self._tab].format(name=self.seat.persona.title), MUTED))
+            self._text.update(literal(with_keys(NOTHING[self._tab]).replace("{name}", self.seat.persona.title), MUTED))
 
     def _wait_for_unlock(self, items: list[Item]) -> None:
         """Nothing is written when a lock runs out."""

@@ -12,6 +12,7 @@ from tars.memory.records import Episode
 from tars.memory.sifting import Sieve
 from tars.tools.looking import Found
 from tars.tools.paths import is_path
+from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.chip import Chip
 from tars.tui.memory.details import LAYERS, describe
@@ -81,16 +82,17 @@ class Detail(VerticalScroll):
 
 
 def why_nothing(sieve: Sieve, *, is_recalling: bool) -> Content:
+    add, filters, switch = (key_of(f"memory.{name}", while_typing=True) for name in ("add", "filter", "switch"))
     if is_path(sieve.words):
-        text = "Enter goes to this path."
+        text = f"{key_of('memory.list')} goes to this path."
     elif sieve == Sieve(status="forgotten"):
-        text = "Nothing is forgotten. F3 goes back to what is kept."
+        text = f"Nothing is forgotten. {switch} goes back to what is kept."
     elif sieve.words.strip() and is_recalling:
         text = "Nothing holds those words. Searching by meaning…"
     elif is_filtered(sieve):
-        text = "Nothing matches with these filters. F4 changes them, and Ctrl+N adds a memory."
+        text = f"Nothing matches with these filters. {filters} changes them, and {add} adds a memory."
     elif sieve.words.strip():
-        text = "Nothing matches that. Ctrl+N adds a memory, and F3 searches what is forgotten."
+        text = f"Nothing matches that. {add} adds a memory, and {switch} searches what is forgotten."
     else:
-        text = "Nothing is noted yet. Ctrl+N adds a memory; so does a chat, or /listen in a meeting."
+        text = f"Nothing is noted yet. {add} adds a memory; so does a chat, or /listen in a meeting."
     return literal(text, MUTED)

@@ -15,6 +15,7 @@ from tars.memory.space import Space
 from tars.text import one_line, plural
 from tars.tools.auditing import Junk, junk_among
 from tars.tools.reviewing import Answer, Entry, answer, to_review
+from tars.tui.actions import with_keys
 from tars.tui.background import attempt, in_thread
 from tars.tui.memory.details import describe_memory, quotes
 from tars.tui.page import SOURCE, Page
@@ -53,7 +54,7 @@ FAULTS = {
 }
 NOTHING = (
     "Nothing needs a verdict. Memories that may conflict, actions that someone says are done, and junk such as "
-    "pasted secrets appear here as they are found. Esc closes this."
+    "pasted secrets appear here as they are found. {page.close} closes this."
 )
 
 
@@ -143,7 +144,7 @@ class ReviewPage(Page):
     @attempt(group="sides")
     async def _show_sides(self) -> None:
         if not (case := self._list.chosen):
-            self._question.update(literal("Looking it over…" if self._suspects is None else NOTHING, MUTED))
+            self._question.update(literal("Looking it over…" if self._suspects is None else with_keys(NOTHING), MUTED))
             return
         sides = await in_thread(lambda: _sides(self.space, case.entry))
         self._question.update(literal(QUESTIONS[type(case.entry)], "bold $text-primary"))

@@ -15,6 +15,7 @@ from tars.memory.records import Episode, Memory, Turn
 from tars.text import clip, one_line
 from tars.tools.neighbourhood import MOST_MEMORIES, Edge, Neighbourhood, best_match, neighbourhood
 from tars.tools.specs import Forget, Relate
+from tars.tui.actions import key_of, with_keys
 from tars.tui.background import attempt, in_thread
 from tars.tui.grouped import Grouped, Heading
 from tars.tui.opening import open_record
@@ -25,7 +26,8 @@ from tars.tui.seat import Seat
 from tars.tui.theme import MUTED, kind_label, literal
 
 ABOUT_ADDING = "Three parts, with commas: “Ana, works at, The Mill”."
-NOTHING = "Nothing is linked yet. Tell me about the people in your life, or press a to add a relation."
+NOTHING = "Nothing is linked yet. Tell me about the people in your life, or press {graph.add} to add a relation."
+WAYS_ON = "{graph.find} finds a name, and {graph.add} adds a relation."
 STEPS_SHOWN = 3
 LONGEST_ROW = 300  # characters
 
@@ -64,8 +66,8 @@ class GraphPage(Page):
         self._memories.display = found is not None
         if not found:
             self.set_heading("graph")
-            unknown = f"Nobody and nothing is called “{clip(name, 15)}”. / finds a name, and a adds a relation."
-            self._diagram.show_nothing(unknown if name else NOTHING)
+            unknown = f"Nobody and nothing is called “{clip(name, 15)}”. {with_keys(WAYS_ON)}"
+            self._diagram.show_nothing(unknown if name else with_keys(NOTHING))
             return
         entity = found.entity
         self._trail[-1:] = [entity.name]
@@ -149,8 +151,9 @@ class GraphPage(Page):
             entity.type,
             entity.aliases and f"also {', '.join(entity.aliases)}",
             found.left_out and f"the strongest {len(found.edges)} of {len(found.edges) + found.left_out:,}",
-            found.ended and f"{found.ended:,} ended, {'dashed' if self._with_ended else 'which e shows'}",
-            not (found.edges or found.ended) and "no relations: a adds one",
+            found.ended
+            and f"{found.ended:,} ended, {'dashed' if self._with_ended else with_keys('which {graph.ended} shows')}",
+            not (found.edges or found.ended) and f"no relations: {key_of('graph.add')} adds one",
         ]
         return [str(each) for each in facts if each]
 

@@ -10,6 +10,7 @@ from tars.app.health import Finding
 from tars.dates import now
 from tars.memory.jobs import Backlog
 from tars.text import one_line, plural
+from tars.tui.actions import key_of
 from tars.tui.hanging import Hanging
 from tars.tui.theme import MUTED, kind_label, lines, literal
 
@@ -28,7 +29,9 @@ JOBS = {
 
 def kind_bars(counts: Mapping[str, int], width: int) -> Content:
     if not counts:
-        return literal("No memories yet. Esc goes back to the chat: tell me something there.", MUTED)
+        return literal(
+            f"No memories yet. {key_of('page.close')} goes back to the chat: tell me something there.", MUTED
+        )
     most = max(counts.values())
     room = max(width - LABEL_COLUMNS - len(f" {most:,}") - 1, 1)
     rows = []

@@ -15,6 +15,7 @@ from tars.dates import now, parse_period, spoken_date
 from tars.memory.records import Episode, Memory
 from tars.memory.timeline import Day
 from tars.text import one_line
+from tars.tui.actions import key_of, with_keys
 from tars.tui.background import attempt, in_thread
 from tars.tui.grouped import Grouped, Heading, More
 from tars.tui.opening import open_record
@@ -26,7 +27,7 @@ DAYS_A_PAGE = 14
 SHOWN_AT_FIRST = 6  # of each day
 ONE_MORE_PAGE = 200
 LONGEST_ROW = 300  # characters
-NOTHING = "Nothing has happened yet. Esc goes back, to chat or /listen."
+NOTHING = "Nothing has happened yet. {page.close} goes back, to chat or /listen."
 
 
 class TimelinePage(Page):
@@ -59,9 +60,10 @@ class TimelinePage(Page):
     async def load(self) -> None:
         days, self._earlier, self._later = await in_thread(self._read, self._until)
         rows = [row for day in days for row in _rows(day)]
-        earlier = [More("earlier", "← earlier days")] * bool(self._earlier)
+        earlier = [More("earlier", f"{key_of('timeline.earlier')} earlier days")] * bool(self._earlier)
         self._list.show(
-            [*rows, *earlier] or [Heading("", literal(NOTHING, MUTED))], from_top=self._until != self._shown_until
+            [*rows, *earlier] or [Heading("", literal(with_keys(NOTHING), MUTED))],
+            from_top=self._until != self._shown_until,
         )
         self._shown_until = self._until
         span = dict.fromkeys(spoken_date(day.date) for day in days[-1:] + days[:1])

@@ -9,6 +9,7 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Checkbox, Input
 
+from tars.tui.actions import with_keys
 from tars.tui.theme import MUTED, literal
 
 STEP = 5
@@ -28,7 +29,7 @@ class Dial(Widget, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left,minus", f"turn(-{STEP})", "Less", id="dial.less"),
         Binding("right,plus", f"turn({STEP})", "More", id="dial.more"),
-        Binding("backspace,delete", "unset", "Leave it to the prompt", id="dial.unset"),
+        Binding("delete,backspace", "unset", "Leave it to the prompt", id="dial.unset"),
     ]
 
     value: reactive[int | None] = reactive(None)
@@ -38,7 +39,9 @@ class Dial(Widget, can_focus=True):
         self.value = value
 
     def render(self) -> Content:
-        return gauge(self.value) + literal("  ← → turn · Del unsets" * self.has_focus, MUTED)
+        return gauge(self.value) + literal(
+            with_keys("  {dial.less} {dial.more} turn · {dial.unset} unsets") * self.has_focus, MUTED
+        )
 
     def action_turn(self, by: int) -> None:
         self.value = 50 if self.value is None else min(max(self.value + by, 0), 100)
@@ -78,7 +81,9 @@ class Swatches(Widget, can_focus=True):
 
     def render(self) -> Content:
         swatches = (literal("[●]" if each == self._colour.value else " ● ", each) for each in COLOURS)
-        return Content.assemble(*swatches, literal("  ← → choose" * self.has_focus, MUTED))
+        return Content.assemble(
+            *swatches, literal(with_keys("  {swatches.before} {swatches.next} choose") * self.has_focus, MUTED)
+        )
 
     def _redraw(self) -> None:
         self.refresh()

@@ -17,6 +17,7 @@ from tars.home import Home
 from tars.personas import DIALS, Persona
 from tars.text import one_line
 from tars.tui import locking
+from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
 from tars.tui.dialogs import AskText, Confirm, Notice, Pick
 from tars.tui.messages import Submitted
@@ -99,7 +100,7 @@ class PersonasPage(Page):
     @attempt()
     async def action_new(self) -> None:
         if name := await self.app.push_screen_wait(PersonaForm(self._tars, self._everyone)):
-            await self._changed(name, f"Added {name} · Enter goes to it")
+            await self._changed(name, f"Added {name} · {key_of('personas.go')} goes to it")
 
     @attempt()
     async def action_edit(self) -> None:
@@ -145,7 +146,8 @@ class PersonasPage(Page):
             path = await in_thread(delete_persona, self._tars, entry.id, export=export)
         finally:
             await self._changed(entry.id, "")
-        kept = f"Its export is\n{path}\n\nTo bring it back, press i here, or give that file to `tars import`."
+        way_back = f"To bring it back, press {key_of('personas.import')} here, or give that file to `tars import`."
+        kept = f"Its export is\n{path}\n\n{way_back}"
         title = f"{entry.id} is {'reset' if verb == 'Reset' else 'deleted'}"
         self.app.push_screen(Notice(title, kept if path else "Nothing of it was kept."))
 

@@ -5,7 +5,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button
 
 from tars.models.services import OTHER, SERVICES, Service
-from tars.tui.actions import ACTIONS
+from tars.tui.actions import key_of
 from tars.tui.background import attempt
 from tars.tui.chat.welcome import ModelOffer
 from tars.tui.dialogs import Pick
@@ -62,7 +62,7 @@ class SetupScreen(ModalScreen[None]):
         self.app.screen_stack[0].query(ModelOffer).set(display=False)
         if (news := await self._choose_model()) is not None and await self._ask_name(news):
             await self.app.push_screen_wait(CheckMicrophone(self._seat))
-            self.notify(f"All set. {ACTIONS['settings'].key_name} has the other settings.")
+            self.notify(f"All set. {key_of('settings')} has the other settings.")
         self.dismiss()
 
     async def _choose_model(self) -> str | None:
