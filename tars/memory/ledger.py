@@ -208,18 +208,19 @@ class Ledger:
         self.rows(sql, record.TABLE, record.id, self.device, self.next_clock())
 
     def _migrate(self, before_upgrade: Callable[["Ledger"], object] | None) -> None:
+        """All the way or not at all, so that after a failure the TARS that wrote the ledger still opens it."""
+        check_known(self.path, version := self.value("PRAGMA user_version"))
+        if version == len(MIGRATIONS):
+            return
         # One with no change in it has nothing to lose, and may be one that another process is just making.
-        if before_upgrade and 0 < self.value("PRAGMA user_version") < len(MIGRATIONS) and self.head():
+        if before_upgrade and version and self.head():
             before_upgrade(self)
-        while (version := self.value("PRAGMA user_version")) < len(MIGRATIONS):
-            with self.transaction():
-                if self.value("PRAGMA user_version") != version:
-                    continue  # another process got here first
-                for statement in _statements(MIGRATIONS[version]):
+        with self.transaction():
+            for script in MIGRATIONS[self.value("PRAGMA user_version") :]:  # another process may have got here first
+                for statement in _statements(script):
                     self.rows(statement)
-                self.rows("INSERT OR IGNORE INTO meta VALUES ('device', ?)", new_id())
-                self.rows(f"PRAGMA user_version = {version + 1}")
-        check_known(self.path, version)
+            self.rows("INSERT OR IGNORE INTO meta VALUES ('device', ?)", new_id())
+            self.rows(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from tars.encryption import Key
-from tars.errors import InputError, NotFoundError, StoreError
+from tars.errors import DamagedError, InputError, NotFoundError, StoreError
 from tars.memory.agenda import Agenda
 from tars.memory.backups import Backups, backups_in
 from tars.memory.census import Census
@@ -149,7 +149,16 @@ def _opened_ledger(folder: Path, key: Key | None) -> Ledger:
     # SQLite would take a file of a byte or none for a new one, and the persona would seem to have forgotten all.
     if not (path.exists() and path.stat().st_size > 1) and backups_in(folder):
         raise damaged(path, "it is empty or missing")
-    return Ledger(path, key, before_upgrade=lambda old: Backups(old).make("upgrade"))
+    return Ledger(path, key, before_upgrade=_back_up)
+
+
+def _back_up(old: Ledger) -> None:
+    try:
+        Backups(old).make("upgrade")
+    except DamagedError:
+        raise
+    except StoreError as error:
+        raise StoreError(f"{old.path} is from an older TARS, and upgrading it begins with a backup. {error}") from error
 
 
 def _gist(record: Record) -> str:

@@ -69,6 +69,20 @@ def test_a_ledger_is_backed_up_before_it_is_migrated(space, monkeypatch):
     assert (backup.reason, found) == ("upgrade", [{"text": "Kept", "user_version": known}])
 
 
+def test_an_upgrade_that_fails_leaves_the_ledger_to_the_older_version(space, monkeypatch):
+    space.memories.remember("Kept")
+    before = space.ledger.path.read_bytes()
+    monkeypatch.setattr(ledger, "MIGRATIONS", [*ledger.MIGRATIONS, "DELETE FROM memories;\n", "No such statement;\n"])
+    monkeypatch.setattr(migrations, "MIGRATIONS", ledger.MIGRATIONS)
+    (space.folder / "backups").touch()
+    with pytest.raises(StoreError, match="older TARS"):
+        Space(space.folder)
+    (space.folder / "backups").unlink()
+    with pytest.raises(StoreError, match="syntax error"):
+        Space(space.folder)
+    assert space.ledger.path.read_bytes() == before
+
+
 def test_a_restore_can_be_undone_and_the_index_and_sync_follow_it(cli, open_tars, tmp_path):
     (target := tmp_path / "target").mkdir()
     cli("remember", "The gnome guards the key")
