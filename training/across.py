@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from tars.extract.decisions import Decision, said_around
-from tars.extract.differences import decisions_example
-from tars.extract.fluency import tidy
+from tars.extract.decisions.decision import Decision, said_around
+from tars.extract.decisions.differences import decisions_example
+from tars.extract.decisions.reversals import is_worth_weighing
+from tars.extract.language.fluency import tidy
 from tars.extract.reading import Reading, read
-from tars.extract.reversals import is_worth_weighing
 from tars.models.encoder import Encoder
 from training import corpus
 from training.encoder import load_encoder

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tars.config import UserConfig
-from tars.extract.claims import claims_in
-from tars.extract.closing import action_meant
-from tars.extract.decisions import Decision
-from tars.extract.fluency import tidy
+from tars.extract.actions.claims import claims_in
+from tars.extract.actions.closings import action_meant
+from tars.extract.decisions.decision import Decision
+from tars.extract.decisions.reversals import common_topics, decision_verdict
+from tars.extract.language.fluency import tidy
 from tars.extract.reading import read
-from tars.extract.reversals import common_topics, decision_verdict
 from tars.memory.records import Memory, Turn
 from tars.models.encoder import Encoder
 from training.across import DATA, DAY, all_pairs, spoken_decision

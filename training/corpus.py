@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import NamedTuple
 
-from tars.extract.clauses import Clause
+from tars.extract.language.clauses import Clause
 from tars.extract.proposals import Passage
 from tars.memory.records import Episode, Turn
 

@@ -4,10 +4,10 @@ import argparse
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from tars.extract.facts.personal import personal_stretches
+from tars.extract.facts.verdicts import verdict
 from tars.extract.local import LocalExtractor
-from tars.extract.personal import personal_stretches
 from tars.extract.reading import read
-from tars.extract.verdicts import verdict
 from tars.memory.records import Memory
 from tars.models.encoder import Encoder
 from tars.models.lazy import Lazy

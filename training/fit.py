@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse
 
-from tars.extract.heads import WEIGHTS, Example, Head, Network, hashed, load_head, softmax
+from tars.extract.heads.trained import WEIGHTS, Example, Head, Network, hashed, load_head, softmax
 
 MOST_CUES = 25_000
 DECAY = 3e-3

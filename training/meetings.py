@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tars.extract import cues
-from tars.extract.context import features
-from tars.extract.heads import WEIGHTS, Head, Network
+from tars.extract.heads import cues
+from tars.extract.heads.trained import WEIGHTS, Head, Network
+from tars.extract.meetings.network import features
+from tars.extract.meetings.signs import HEADS, LABELS, traits_of
 from tars.extract.reading import Reading, read
-from tars.extract.signs import HEADS, LABELS, traits_of
 from tars.models.encoder import Encoder
 from tars.recall.terms import content_terms
 from training import corpus

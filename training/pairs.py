@@ -3,8 +3,8 @@
 import random
 from collections.abc import Iterator
 
+from tars.extract.facts.statements import Statement
 from tars.extract.reading import read
-from tars.extract.statements import Statement
 from tars.models.encoder import Encoder
 from training import corpus
 

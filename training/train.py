@@ -6,10 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from tars.extract import cues
-from tars.extract.heads import Example
+from tars.extract.facts.statements import pair_example
+from tars.extract.heads import cues
+from tars.extract.heads.trained import Example
 from tars.extract.reading import Reading, read
-from tars.extract.statements import pair_example
 from tars.models.encoder import Encoder
 from training import corpus
 from training.encoder import load_encoder

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from statistics import mean
 
-from tars.extract.minutes import Said, write_up
-from tars.extract.stretches import Stretch
+from tars.extract.heads.stretches import Stretch
+from tars.extract.meetings.write_up import Said, write_up
 from tars.memory.records import Memory, Span
 from tars.recall.terms import content_terms
 from tars.text import count_tokens, sentences

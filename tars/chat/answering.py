@@ -14,7 +14,7 @@ from tars.chat.stored import StoredLog
 from tars.chat.tooling import Tooling
 from tars.dates import now
 from tars.errors import TarsError
-from tars.extract.claims import claims_in
+from tars.extract.actions.claims import claims_in
 from tars.extract.worker import Worker
 from tars.memory.records import Memory, Turn
 from tars.models.llm import Llm

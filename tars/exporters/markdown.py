@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from tars.dates import spoken_date
-from tars.extract.layers import MEMOS, SECTIONS, Basis, Contents, contents_of, note_sections, sections_in
-from tars.extract.timing import chinese_date
-from tars.extract.wording import NOBODY, in_script_of
+from tars.extract.language.dates import chinese_date
+from tars.extract.language.wording import NOBODY, in_script_of
+from tars.extract.layers.contents import MEMOS, SECTIONS, Basis, Contents, contents_of, note_sections, sections_in
 from tars.memory.records import Episode, Memory, Turn
 from tars.memory.space import Space
 from tars.text import is_chinese, one_line, plural

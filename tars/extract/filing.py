@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tars.extract.modelled import SOURCE as MODEL
-from tars.extract.personal import SOURCE as LOCAL
-from tars.extract.proposals import Proposal
+from tars.extract.proposals import LOCAL, MODEL, Proposal
 from tars.memory.records import Memory, Turn
 from tars.memory.space import Space
 

@@ -4,15 +4,15 @@ from msgspec.structs import replace
 
 from tars.config import UserConfig
 from tars.dates import now
+from tars.extract.actions.follow_up import follow_up
+from tars.extract.facts.relations import with_relations
 from tars.extract.filing import apply_verdict, archive_guesses, file_proposals
-from tars.extract.following_up import follow_up
 from tars.extract.judging import Judge
 from tars.extract.layering import follow_template, narrate, summarise
+from tars.extract.llm.extractor import ModelExtractor
 from tars.extract.local import LocalExtractor, first_open
-from tars.extract.modelled import ModelExtractor
+from tars.extract.meetings.withdrawals import refile
 from tars.extract.proposals import Extractor, Passage
-from tars.extract.relations import with_relations
-from tars.extract.withdrawing import refile
 from tars.extract.worker import Handlers, Step
 from tars.memory.jobs import Job
 from tars.memory.records import INNER_KINDS, Memory

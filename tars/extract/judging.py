@@ -6,11 +6,11 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from tars.config import UserConfig
-from tars.extract.deciding import Deciding
+from tars.extract.decisions.candidates import Deciding
+from tars.extract.facts.statements import Statement
+from tars.extract.facts.verdicts import verdict
 from tars.extract.proposals import Proposal, readable
 from tars.extract.reading import read
-from tars.extract.statements import Statement
-from tars.extract.verdicts import verdict
 from tars.memory.records import Memory
 from tars.memory.space import Space
 from tars.models.encoder import Encoder

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from tars.errors import InputError
-from tars.extract.layers import (
+from tars.extract.layers.contents import (
     Basis,
     Contents,
     Layers,
@@ -14,9 +14,9 @@ from tars.extract.layers import (
     notes_of,
     sections_in,
 )
-from tars.extract.narration import narrated
-from tars.extract.summary import summarised
-from tars.extract.template import PLAIN, template_of
+from tars.extract.layers.summary import summarised
+from tars.extract.llm.narration import narrated
+from tars.extract.llm.template import PLAIN, template_of
 from tars.memory.records import Episode, Turn
 from tars.memory.space import Space
 from tars.models.llm import Llm

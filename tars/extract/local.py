@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tars.extract.clauses import without_lead_in
-from tars.extract.hearing import TURNS_AT_ONCE, Hearer, text_of
-from tars.extract.meeting import REPLY_REACH, meeting_memories
-from tars.extract.personal import KEEP, personal_memory, personal_stretches
+from tars.extract.facts.personal import KEEP, personal_memory, personal_stretches
+from tars.extract.facts.relations import person_in, with_relations
+from tars.extract.language.clauses import without_lead_in
+from tars.extract.meetings.hearing import TURNS_AT_ONCE, Hearer, text_of
+from tars.extract.meetings.selection import REPLY_REACH, meeting_memories
 from tars.extract.proposals import Passage, Proposal
 from tars.extract.reading import read
-from tars.extract.relations import person_in, with_relations
 from tars.memory.records import Memory, Span
 from tars.memory.voices import is_unnamed
 from tars.models.encoder import Encoder

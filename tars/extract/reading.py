@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from tars.extract.clauses import Clause, split_clauses
+from tars.extract.language.clauses import Clause, split_clauses
 from tars.models.encoder import Encoder, Vectors, unit
 
 # About as much as the encoder takes at once.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tars.extract.layers import Basis, contents_of
+from tars.extract.layers.contents import Basis, contents_of
 from tars.memory.forgetting import TRIM
 from tars.memory.jobs import READINGS
 from tars.memory.ledger import LIST, as_list

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, cast, get_args
 from tars.dates import now, parse_time
 from tars.dates.clock import WEEKDAYS
 from tars.errors import InputError
-from tars.extract.errands import is_same_person
+from tars.extract.actions.errands import is_same_person
 from tars.memory.agenda import Stub, Task
 from tars.memory.intake import MAX_MEMORY, accept
 from tars.memory.records import Memory

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tars.config import UserConfig
 from tars.dates import spoken_date
 from tars.errors import InputError
-from tars.extract.subjects import topic_terms
+from tars.extract.language.topic_terms import topic_terms
 from tars.memory.records import Episode, Memory, Turn
 from tars.memory.space import Space
 from tars.recall.entries import Filter

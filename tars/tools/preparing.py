@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 
 from tars.config import UserConfig
-from tars.extract.errands import is_same_person
+from tars.extract.actions.errands import is_same_person
 from tars.memory.records import ORDINARY_KINDS, Episode, Memory
 from tars.memory.space import Space
 from tars.recall.hits import Hit

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from tars.config import UserConfig
 from tars.errors import InputError
-from tars.extract.following_up import follow_up
+from tars.extract.actions.follow_up import follow_up
+from tars.extract.language.dates import due_date, with_absolute_dates
 from tars.extract.proposals import new_memory
-from tars.extract.timing import due_date, with_absolute_dates
 from tars.memory.episodes import NewTurn
 from tars.memory.records import Span
 

@@ -1,9 +1,9 @@
 """Turns of the greatest length. Work that grew with the square of it would run into the suite's time limit."""
 
-from tars.extract.claims import claims_in
-from tars.extract.fluency import fluent
+from tars.extract.actions.claims import claims_in
+from tars.extract.heads.stretches import AROUND, find_stretches
+from tars.extract.language.fluency import fluent
 from tars.extract.reading import read
-from tars.extract.stretches import AROUND, find_stretches
 from tars.memory.intake import MAX_TURN
 from tests.extract.test_wording import note
 

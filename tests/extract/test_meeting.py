@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from tars.extract import hearing
-from tars.extract.minutes import Said
-from tars.extract.retelling import with_hints
-from tars.extract.stretches import Stretch
+from tars.extract.heads.stretches import Stretch
+from tars.extract.meetings.hints import with_hints
+from tars.extract.meetings.write_up import Said
 from tars.memory.episodes import NewTurn
 from tests.helpers import PLANNING, meet
 

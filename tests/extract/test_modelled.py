@@ -5,7 +5,7 @@ import pytest
 
 from tars.exporters.markdown import notes_markdown
 from tars.extract.layering import follow_template
-from tars.extract.template import template_of
+from tars.extract.llm.template import template_of
 from tars.memory.episodes import NewTurn
 from tars.memory.space import Space
 from tars.text import count_tokens

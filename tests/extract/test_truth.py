@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
+from tars.extract.facts.statements import Statement
+from tars.extract.facts.verdicts import verdict
 from tars.extract.reading import read
-from tars.extract.statements import Statement
-from tars.extract.verdicts import verdict
 from tars.recall.entries import Filter
 from tars.tools.specs import Briefing
 from tests.helpers import tell, texts

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tars.extract.fluency import fluent
+from tars.extract.language.fluency import fluent
 from training.corpus import Meeting, unmark
 from training.wording import written
 

@@ -18,7 +18,7 @@ from tars.capture.spool import Spool
 from tars.dates import now
 from tars.encryption import Key
 from tars.errors import InputError, NotFoundError
-from tars.extract.asking import Task, ask
+from tars.extract.llm.calls import Task, ask
 from tars.memory.correcting import reword
 from tars.memory.database import connect
 from tars.memory.episodes import NewTurn

@@ -1,0 +1,1 @@
+"""What people say of their own life and work, and whether one such statement replaces another."""
