@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 from msgspec.structs import replace
 
-from tars.extract import hearing
 from tars.extract.heads.stretches import Stretch
+from tars.extract.meetings import hearing
 from tars.extract.meetings.hints import with_hints
 from tars.extract.meetings.write_up import Said
 from tars.memory.episodes import NewTurn
