@@ -1,4 +1,4 @@
-"""Turns of the greatest length. Work that grew with the square of it would run into the suite's time limit."""
+"""Turns of the greatest length, on which work that grew with its square would hold up every other job."""
 
 from tars.extract.actions.claims import claims_in
 from tars.extract.heads.stretches import AROUND, find_stretches
