@@ -89,10 +89,11 @@ def load_persona(home: Home, name: str) -> Persona:
     persona = checked(read_toml(path), Persona, path)
     if persona.model and home.is_project:
         raise ConfigError(f"{path}: {_NO_MODEL_HERE}")
-    for other in persona.reads:
+    reads = tuple(dict.fromkeys(persona.reads))  # or each of their hits would come twice
+    for other in reads:
         if other not in _files(home):
             raise ConfigError(f"{path}: reads: there is no persona {other!r}.")
-    return structs.replace(persona, name=name, title=persona.title or persona.name or name.capitalize())
+    return structs.replace(persona, name=name, title=persona.title or persona.name or name.capitalize(), reads=reads)
 
 
 def read_personas(home: Home) -> tuple[list[Persona], dict[str, str]]:
@@ -170,7 +171,7 @@ def check_settings(home: Home, name: str, text: str) -> None:
         raise InputError(f"The settings of {name} are not valid TOML: {error}.") from error
     if persona.model and home.is_project:
         raise InputError(f"Cannot save {name}: {_NO_MODEL_HERE}")
-    for other in persona.reads:
+    for other in dict.fromkeys(persona.reads):
         if other != name:
             _file(home, other)
     for key, limit in _LIMITS.items():

@@ -1,7 +1,7 @@
 import pytest
 
 from tars.errors import ConfigError, InputError, NotFoundError
-from tars.personas import create_persona, load_persona, persona_names
+from tars.personas import create_persona, load_persona, persona_names, update_persona
 
 
 def test_five_are_built_in_each_with_its_own_character(home):
@@ -41,3 +41,17 @@ def test_a_broken_file_is_named_with_its_key(home, text, key):
     (home.agents / "odd.toml").write_text(text)
     with pytest.raises(ConfigError, match=rf"odd\.toml.*{key}"):
         load_persona(home, "odd")
+
+
+@pytest.mark.parametrize(
+    ("key", "limit"), [("title", 60), ("description", 200), ("greeting", 500), ("voice", 200), ("prompt", 50_000)]
+)
+def test_a_field_past_its_limit_changes_nothing(home, key, limit):
+    update_persona(home, "coach", **{key: "a" * limit})
+    with pytest.raises(InputError, match=f"{key} is too long.*{limit:,}"):
+        update_persona(home, "coach", **{key: "b" * (limit + 1)})
+    assert getattr(load_persona(home, "coach"), key) == "a" * limit
+
+
+def test_a_persona_that_is_named_twice_is_read_once(home):
+    assert update_persona(home, "coach", reads=["tars", "scribe", "tars"]).reads == ("tars", "scribe")

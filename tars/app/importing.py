@@ -96,6 +96,15 @@ def import_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bo
     return summary
 
 
+def has_failed(summary: Imported, paths: Sequence[Path]) -> bool:
+    """An import fails only if something was skipped, and no file or store could be read."""
+    failures = sum(not isinstance(each, Purged) for each in summary.skipped)
+    if not failures or any(each.added or each.updated or each.already_there for each in summary.stores):
+        return False
+    stores = Stores(paths)
+    return failures >= sum(not stores.claim(path) for path in files_in(paths))
+
+
 def watch_paths(tars: Tars, persona: str, paths: Sequence[Path], *, dry_run: bool = False) -> Iterator[Imported]:
     """Imports what is there, and then each file that is added or changed, once it has stopped changing."""
     tars.open(persona or DEFAULT_PERSONA)

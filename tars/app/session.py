@@ -106,7 +106,7 @@ class Session:
 
     def entity(self, name: str, *, type: str = "", aliases: Iterable[str] = (), tags: Iterable[str] = ()) -> Entity:
         """Add an entity, or add to what is known of one."""
-        return self._writing().space.graph.entities.describe(name, type=type, aliases=aliases, tags=tags)
+        return self._writing().describe(name, type=type, aliases=aliases, tags=tags)
 
     def remind(self, text: str | None = None, **fields: Any) -> Reminder | list[Reminder]:
         """Set, change or list reminders. Fields: due, turns, repeat, id, status, scope."""

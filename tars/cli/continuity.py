@@ -88,7 +88,7 @@ def journal(
         if text is None and companion.space.key:
             raise InputError(f"{persona} is locked, and an editor needs a plain file: run `tars journal -` and type.")
         draft = companion.space.folder / JOURNAL_DRAFT
-        entry = _edit(draft) if text is None else sys.stdin.read() if text == "-" else text
+        entry = _edit(draft) if text is None else _piped() if text == "-" else text
         if not entry.strip():
             raise InputError("The entry is empty, so nothing was stored.")
         recorded = companion.tools(SOURCE).record(call_of(specs.Record, text=entry, close=True, scope=scope))
@@ -98,6 +98,14 @@ def journal(
         assert isinstance(recorded, Recorded)
         episode = companion.space.episodes.require(recorded.episode.id)
         show_json(record_json(companion.space, episode)) if as_json else show(recorded_text(recorded))
+
+
+def _piped() -> str:
+    from tars.memory.intake import MAX_TURN
+
+    if len(text := sys.stdin.read(MAX_TURN + 1)) > MAX_TURN:  # the rest may have no end
+        raise InputError(f"The entry is over the limit of {MAX_TURN:,} characters: split it, or use `tars import`.")
+    return text
 
 
 def scratchpad(

@@ -48,13 +48,9 @@ def entity(
         if not name:
             show_records(space, space.graph.visible(), as_json, if_none="No entities yet: `tars relate` adds some.")
             return
-        name = tools.named(name)
         if adds:
-            with space.transaction():
-                space.graph.entities.describe(name, type=type or "", aliases=alias or (), tags=tag or ())
-                for text in observe or ():
-                    tools.observe(name, text)
-        show_page(space, space.graph.entity(name), as_json)
+            tools.describe(name, type=type or "", aliases=alias or (), tags=tag or (), observations=observe or ())
+        show_page(space, space.graph.entity(tools.named(name)), as_json)
 
 
 def relate(

@@ -58,9 +58,8 @@ def import_(
     use_global: GlobalOption = False,
 ) -> None:
     """Add recordings, transcripts, notes, chat exports or a whole persona to memory. A repeat adds nothing."""
-    from tars.app.importing import Purged, files_in, import_paths, watch_paths
+    from tars.app.importing import has_failed, import_paths, watch_paths
     from tars.importers.persona import is_export
-    from tars.importers.stores.finding import Stores
 
     if not watch and len(paths) == 1 and is_export(paths[0]):
         _import_persona(paths[0], persona, dry_run, as_json, use_global)
@@ -74,10 +73,7 @@ def import_(
             return
         summary = import_paths(tars, persona, paths, dry_run=dry_run)
     _report(summary, as_json, dry_run)
-    failures = sum(not isinstance(each, Purged) for each in summary.skipped)
-    stores = Stores(paths)
-    has_store = any(each.added or each.updated or each.already_there for each in summary.stores)
-    if failures and not has_store and failures >= sum(not stores.claim(path) for path in files_in(paths)):
+    if has_failed(summary, paths):
         raise typer.Exit(1)
     if not (summary.turns or summary.pages or summary.stores or as_json):
         show("Nothing new to add.")

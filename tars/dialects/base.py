@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
 import msgspec
 
-from tars.errors import InputError, TarsError
+from tars.errors import InputError
 from tars.files import explain
 from tars.text import printable
 
@@ -94,7 +94,7 @@ class Dialect:
     name: str
     instructions: str
     tools: Sequence[type[Tool]]
-    failure: Callable[[str, TarsError], Answer]  # given the tool's name as it was called
+    failure: Callable[[str, str], Answer]  # given the tool's name as it was called, and the error's message
     prefix: str = ""  # of every tool's name
 
     @cached_property

@@ -8,6 +8,7 @@ from tars.dialects.base import Context
 from tars.memory.entities import Entity
 from tars.memory.graph import Relation
 from tars.memory.records import Memory, Turn
+from tars.memory.space import Space
 from tars.recall.entries import Filter, load
 from tars.recall.hits import Hit
 from tars.recall.search import MAX_LIMIT
@@ -17,6 +18,7 @@ COUNTED_AS_USED = 3
 
 class Match(NamedTuple):
     record: Memory | Turn
+    space: Space  # that holds it
     hit: Hit
 
 
@@ -25,11 +27,20 @@ def matches(context: Context, query: str, scope: str | None, limit: int) -> list
     tools, phrase = context.tools, query.strip().casefold()
     found = tools.search.search(query, Filter(scope=scope), limit=min(limit, MAX_LIMIT), patience=tools.patience)
     hits = [hit for hit in found.hits if not hit.is_weak or phrase in hit.text.casefold()]
-    records = {each.id: each for space in tools.search.spaces() for each in load(space, (hit.id for hit in hits))}
-    kept = [Match(record, hit) for hit in hits if isinstance(record := records.get(hit.id), Memory | Turn)]
-    kept = [match for match in kept if _is_current(match)]
+    held = {
+        record.id: (record, space)
+        for space in reversed(tools.search.spaces())  # of a record that two have, the persona's own
+        for record in load(space, (hit.id for hit in hits if hit.persona == space.name))
+        if isinstance(record, Memory | Turn)
+    }
+    kept = list(filter(_is_current, (Match(*held[hit.id], hit) for hit in hits if hit.id in held)))
     context.tools.count_use(match.hit.id for match in kept[:COUNTED_AS_USED])
     return kept
+
+
+def whose(holder: Space, reader: Space) -> dict[str, str]:
+    """One more field for a row from another persona's memory, which those systems' rows cannot say."""
+    return {} if holder is reader else {"persona": holder.name}
 
 
 def number_of(record: Entity | Relation | Turn) -> int:

@@ -2,12 +2,17 @@
 
 import json
 import re
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mcp import types
 
 LARGEST_BODY = 4 * 2**20  # bytes, over HTTP
 LARGEST_LINE = 32 * 2**20  # over stdio
+MOST_VALUES = 10_000  # in a message. Each may become a record, and all of a call's are stored in one transaction
+
+# A string, the start of a list or an object, or any other value. They are counted before anything is built of them.
+_VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{]|[\w.+-]+')
 
 # Clients write a request's id before its parameters or after them.
 _ID = rb'"id"\s*:\s*(\d{1,18}|"[\w.:-]{1,100}")\s*'
@@ -26,13 +31,19 @@ class Fault(NamedTuple):
 
 
 def too_large(limit: int, start: bytes = b"", end: bytes = b"") -> Fault:
+    return _too_much(f"{limit // 2**20} MiB", start, end)
+
+
+def _too_much(limit: str, start: bytes, end: bytes) -> Fault:
     """With the request's id if either end shows it, so that its client stops waiting."""
     found = _ID_FIRST.match(start[:_END]) or _ID_LAST.search(end[-_END:])
     id = None if not found else int(found[1]) if found[1].isdigit() else found[1].strip(b'"').decode()
-    return Fault(types.INVALID_REQUEST, f"A message may have {limit // 2**20} MB at most: send less at a time.", id)
+    return Fault(types.INVALID_REQUEST, f"A message may have {limit} at most: send less at a time.", id)
 
 
 def read(raw: bytes) -> types.JSONRPCMessage | Fault:
+    if any(islice(_VALUE.finditer(raw), MOST_VALUES, None)):
+        return _too_much(f"{MOST_VALUES:,} keys and values", raw, raw)
     try:
         decoded = json.loads(raw)
     except (ValueError, RecursionError):

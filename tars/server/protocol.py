@@ -15,6 +15,7 @@ from tars.app.tars import Tars
 from tars.dialects.base import Answer, Context
 from tars.errors import InputError, TarsError
 from tars.server import toolsets
+from tars.server.complaints import abridged
 from tars.server.toolsets import Toolset
 from tars.server.visits import Request, Visits, client_name, is_owner, is_read_only
 
@@ -64,7 +65,7 @@ class _Tools:
         try:
             text, is_error = await self.answer(request, params.name, params.arguments or {})
         except TarsError as error:
-            text, is_error = self._toolset.failure(params.name, error)
+            text, is_error = self._toolset.failure(params.name, abridged(error))
         return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
 
     async def answer(self, request: Request, name: str, arguments: dict[str, Any]) -> Answer:

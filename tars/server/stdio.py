@@ -46,9 +46,9 @@ def _take_input() -> BinaryIO:
 
 def _next_line(stream: BinaryIO) -> bytes | Fault:
     """A message, or what is wrong with the line. Empty at the end."""
-    while (line := stream.readline(LARGEST_LINE)).isspace():
+    while (line := stream.readline(LARGEST_LINE + 1)).isspace():
         pass
-    if len(line) < LARGEST_LINE:
+    if len(line) <= LARGEST_LINE or line.endswith(b"\n"):
         return fault if line and isinstance(fault := framing.read(line), Fault) else line
     end = line
     while not end.endswith(b"\n") and (more := stream.readline(2**20)):

@@ -7,7 +7,6 @@ from mcp import types
 from mcp.shared.exceptions import MCPError
 
 from tars.dialects.base import Answer, Context, Dialect
-from tars.errors import TarsError
 from tars.tools import specs
 
 INSTRUCTIONS = (
@@ -23,7 +22,7 @@ class Toolset(NamedTuple):
     effects: Mapping[str, str]  # of each tool, by its name
     describe: Callable[[str], tuple[str | None, dict[str, Any]]]  # a tool's description and schema
     parse: Callable[[str, Mapping[str, Any]], Work]
-    failure: Callable[[str, TarsError], Answer]
+    failure: Callable[[str, str], Answer]
 
     def listing(self, *, read_only: bool) -> list[types.Tool]:
         return [self._tool(name) for name in self.effects if self.reads(name) or not read_only]
@@ -51,7 +50,7 @@ def native() -> Toolset:
         {name: tool.EFFECT for name, tool in specs.TOOLS.items()},
         lambda name: (specs.TOOLS[name].__doc__, specs.schema(specs.TOOLS[name])),
         parse,
-        lambda _, error: Answer(str(error), is_error=True),
+        lambda _, message: Answer(message, is_error=True),
     )
 
 

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from tars.memory.entities import Entity
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 ECHO_TOKENS = 100
 LIST_TOKENS = 2000
+MOST_WALKED = LIST_TOKENS // 4  # relations: more than fit, since a line has at least four tokens
 
 
 def reply(tools: "Toolbox", call: specs.Call) -> str:
@@ -51,7 +53,7 @@ def reply(tools: "Toolbox", call: specs.Call) -> str:
         case specs.Relate():
             return relation_line(space, tools.relate(call))
         case specs.Graph():
-            return _cut(walk_text(space, tools.graph(call)), "take fewer hops")
+            return _cut(walk_text(space, tools.graph(call), MOST_WALKED), "take fewer hops")
         case specs.Remind():
             return _cut(reminders_text(space, tools.remind(call)), "browse tars://reminders")
         case specs.Reflect():
@@ -89,9 +91,9 @@ def forgotten_text(space: Space, records: Sequence[Shown]) -> str:
     return "\n".join(lines) or "The scratchpad is empty already."
 
 
-def walk_text(space: Space, steps: list[list[Relation]]) -> str:
-    lines = [f"{'  ' * hop}{relation_line(space, relation)}" for hop, step in enumerate(steps) for relation in step]
-    return "\n".join(lines) or "It has no relations on that date."
+def walk_text(space: Space, steps: list[list[Relation]], most: int | None = None) -> str:
+    lines = (f"{'  ' * hop}{relation_line(space, relation)}" for hop, step in enumerate(steps) for relation in step)
+    return "\n".join(islice(lines, most)) or "It has no relations on that date."
 
 
 def reminders_text(space: Space, result: Reminder | list[Reminder]) -> str:

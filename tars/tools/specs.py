@@ -214,7 +214,13 @@ def check_call(tool: type[C], arguments: Mapping[str, Any]) -> C:
     except msgspec.ValidationError as error:
         problem = f"{tool.__name__.lower()}: {explain(error)}"
         field = explain(error).partition(":")[0]
-        if choices := schema(tool)["properties"].get(field, {}).get("enum"):
+        described = schema(tool)["properties"].get(field, {})
+        if "maximum" in described:
+            kind = "a whole number" if described["type"] == "integer" else "a number"
+            raise InputError(
+                f"Give {field} as {kind} from {described['minimum']} to {described['maximum']:,}."
+            ) from error
+        if choices := described.get("enum"):
             raise InputError(f"There is no {field} {given[field]!r}: choose from {', '.join(choices)}.") from error
         raise InputError(f"{problem}. Its arguments are {', '.join(tool.__struct_fields__)}.") from error
 

@@ -10,6 +10,7 @@ from tars.dates import parse_period
 from tars.errors import InputError
 from tars.memory.closings import Closing
 from tars.memory.comments import Comment
+from tars.memory.entities import Entity
 from tars.memory.graph import Relation
 from tars.memory.records import Doubt, Episode, Memory, Turn
 from tars.memory.reminders import Reminder
@@ -19,6 +20,7 @@ from tars.memory.space import Space
 from tars.personas import Persona
 from tars.recall.entries import Filter, RecordType
 from tars.recall.hits import Recalled
+from tars.recall.query import MAX_QUERY
 from tars.recall.search import Recall
 from tars.tools import auditing, consolidating, finding, recording, reflecting, reviewing, revising, specs
 from tars.tools.briefing import briefing
@@ -65,7 +67,7 @@ class Toolbox:
         return user.speaker if user.is_called(name.strip()) else name
 
     def briefing(self, call: specs.Briefing) -> str:
-        if about := (call.about or "").strip():
+        if about := (call.about or "").strip()[:MAX_QUERY]:
             only = Filter(type="memory", scope=call.scope)
             return preparation(
                 about,
@@ -143,13 +145,17 @@ class Toolbox:
                 self.space.graph.entities.observe(self.named(name), memory.id, stated=True)
             return memory
 
-    def observe(self, name: str, text: str) -> Memory:
-        """Store a memory about an entity, led by its name if it lacks that, so that it stands alone."""
-        entity = self.space.graph.entities.ensure(self.named(name))
-        is_named = any(each.casefold() in text.casefold() for each in (entity.name, *entity.aliases))
-        return self.remember(
-            specs.Remember(text if is_named or not text.strip() else f"{entity.name}: {text}", about=(entity.name,))
-        )
+    def describe(
+        self, name: str, *, type: str, aliases: Iterable[str], tags: Iterable[str], observations: Iterable[str] = ()
+    ) -> Entity:
+        """Add an entity, or add to it. An observation that lacks its name is led by it, so that it stands alone."""
+        with self.space.transaction():
+            entity = self.space.graph.entities.describe(self.named(name), type=type, aliases=aliases, tags=tags)
+            for text in observations:
+                is_named = any(each.casefold() in text.casefold() for each in (entity.name, *entity.aliases))
+                lead = "" if is_named or not text.strip() else f"{entity.name}: "
+                self.remember(specs.Remember(lead + text, about=(entity.name,)))
+            return entity
 
     def record(self, call: specs.Record) -> recording.Recorded | Jotting | Room:
         return recording.record(self.space, self.config.user, call, self.source)

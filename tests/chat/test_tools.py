@@ -88,6 +88,12 @@ def test_wrong_calls_go_back_to_the_model_and_endless_ones_are_stopped(companion
     assert max(len(json.dumps(request, separators=(",", ":"))) for request in provider.chats) / 4 < 6000
 
 
+def test_only_eight_calls_of_a_round_are_run(companion, provider):
+    provider.script([Call("record", {"text": f"Page {n}", "path": "tars://scratchpad"}) for n in range(9)], "Done.")
+    assert [use.state for use in companion.chat().ask("Go on").tools] == ["done"] * 8
+    assert len(results(provider)) == 8
+
+
 def test_what_tools_wrote_is_listed_and_can_be_undone(companion, provider):
     space, chat = companion.space, companion.chat()
     space.memories.remember("The desk is oak")

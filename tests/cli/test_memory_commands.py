@@ -1,3 +1,4 @@
+import io
 import shlex
 import subprocess
 import sys
@@ -89,3 +90,10 @@ def test_an_import_fails_only_if_no_file_could_be_read(no_models, command, tmp_p
     bad.write_text("{")
     runs = [(good, bad), (good, bad), (bad,)]
     assert [command("import", *paths, check=False).returncode for paths in runs] == [0, 0, 1]
+
+
+def test_a_piped_journal_entry_is_read_only_up_to_the_limit(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", piped := io.StringIO("word " * 100_000))
+    with pytest.raises(InputError, match="limit of 100,000 characters"):
+        cli("journal", "-")
+    assert piped.read() and cli("list", "--type", "episode", "--json") == []

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import msgspec
 
 from tars.dialects.base import Answer, Dialect, Tool
+from tars.tools.specs import Record
 
 
 class Part(msgspec.Struct):
@@ -54,3 +55,14 @@ print(*sorted({"lancedb", "litellm", "numpy", "tars.memory.space"}.intersection(
 def test_listing_any_dialect_imports_no_store_and_no_model():
     listed = subprocess.run([sys.executable, "-c", LISTING], capture_output=True, text=True)
     assert (listed.stdout, listed.stderr) == ("", "")
+
+
+async def test_a_row_from_another_personas_memory_says_whose_it_is(mcp_client, no_models, tars):
+    tars.open("tars").space.memories.remember("The telescope is in the attic")
+    tars.open("scribe").tools("test").record(Record("Olek has the telescope", speaker="Bea", scope="session"))
+    async with mcp_client("mnemosyne") as mnemosyne, mcp_client("aimemo") as aimemo:
+        rows = await mnemosyne.json("mnemosyne_recall", query="telescope")
+        assert {(row.get("persona"), row["scope"]) for row in rows} == {(None, "global"), ("scribe", "session")}
+        for context, persona in (("", None), ("session", "scribe")):
+            found = await aimemo.json("memory_search", query="telescope", context=context)
+            assert {each.get("persona") for each in found["entities"]} == {persona}

@@ -2,6 +2,7 @@ import importlib
 import json
 import re
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -11,8 +12,10 @@ from tars.connect.clients import client_named
 from tars.connect.settings import Settings
 from tars.dates import parse_period, parse_time
 from tars.errors import TarsError
+from tars.extract.llm.template import template_of
 from tars.importers.formats import read_file
 from tars.importers.stores.reading import front_matter
+from tars.recall.query import read_query
 
 ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
 
@@ -55,3 +58,13 @@ def test_what_would_take_minutes_or_gigabytes_is_refused(home, tmp_path):
     ):
         with pytest.raises(TarsError, match=reason):
             attempt()
+
+
+def test_what_is_past_a_count_is_ignored(home, space):
+    words = [f"hive{number}" for number in range(100)]
+    assert (
+        read_query(" ".join(words), [], date.today()).terms == read_query(" ".join(words[:64]), [], date.today()).terms
+    )
+    assert read_query("a" * 2000 + " bees", [], date.today()).text == "a" * 2000
+    (home.root / "notes-template.md").write_text("".join(f"## {word}\n" for word in words))
+    assert list(template_of(space).headings) == words[:16]

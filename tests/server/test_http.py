@@ -13,7 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 from tars.app import tokens
 from tars.app.personas import delete_persona
 from tars.errors import TarsError
-from tars.server.framing import LARGEST_BODY
+from tars.server.framing import LARGEST_BODY, MOST_VALUES
 from tars.server.http import HttpServer
 from tests.clients import Assistant
 
@@ -107,7 +107,8 @@ def test_what_is_no_message_gets_an_error_and_the_server_carries_on(server, web,
             for body, status, id, code in [
                 (b"{oops", 400, None, -32700),
                 (b"\xff\xfe\xfd", 400, None, -32700),
-                (b"[" * 100_000, 400, None, -32700),
+                (b"[" * MOST_VALUES, 400, None, -32700),
+                (json.dumps(PING | {"params": {"x": [[]] * MOST_VALUES}}), 400, 1, -32600),
                 (json.dumps([PING]), 400, None, -32600),
                 (json.dumps(PING | {"params": 3}), 400, 1, -32600),
                 (json.dumps(PING | {"id": {}}), 400, None, -32600),
@@ -119,7 +120,7 @@ def test_what_is_no_message_gets_an_error_and_the_server_carries_on(server, web,
                     id,
                     code,
                 )
-            assert web.post(path, json=PING).is_success
+            assert web.post(path, json=PING | {"params": {"x": '[1, "a"] ' * MOST_VALUES}}).is_success
         assert json.loads(next(events))["result"] == {}
         server.stop()
         assert list(events) == []

@@ -107,12 +107,15 @@ def test_only_json_rpc_reaches_standard_output(no_models):
         for name, tool in TOOLS.items():
             required = tool.__struct_fields__[: len(tool.__struct_fields__) - len(tool.__struct_defaults__)]
             assert send("tools/call", {"name": name, "arguments": dict.fromkeys(required, "x")}, id=name)["id"] == name
-        long = json.dumps({"method": "ping", "params": {"x": "x" * LARGEST_LINE}, "jsonrpc": "2.0", "id": 7})
+        longest = '{"method": "ping", "params": {"x": "%s"}, "jsonrpc": "2.0", "id": 7}'
+        longest %= "x" * (LARGEST_LINE - len(longest % ""))
+        print(longest, file=process.stdin, flush=True)
+        assert json.loads(process.stdout.readline())["result"] == {}
         for line, id, code in [
             ("{oops", None, -32700),
             ("\n[]", None, -32600),
             ('{"jsonrpc": "2.0", "id": 5, "method": 3}', 5, -32600),
-            (long, 7, -32600),
+            (f" {longest}", 7, -32600),
         ]:
             print(line, file=process.stdin, flush=True)
             refused = json.loads(process.stdout.readline())

@@ -11,7 +11,7 @@ from tars.dates.clock import local
 from tars.dialects.aimemo import MemoryContext, MemorySearch
 from tars.dialects.aimemo.shapes import Json, entity_json, entry_json, unfiled_json
 from tars.dialects.base import Context
-from tars.dialects.finding import Match, matches, milliseconds
+from tars.dialects.finding import Match, matches, milliseconds, whose
 from tars.errors import InputError
 from tars.importers.stores.aimemo_names import DEFAULT_TYPE
 from tars.memory.entities import Entity
@@ -105,10 +105,10 @@ def _found(space: Space, found: list[Match], scope: str) -> tuple[Iterator[Json]
             journal |= {turn.id: entry_json(journals[record.episode], turn) for turn in turns}
 
     def entities() -> Iterator[Json]:
-        for record, hit in found:
+        for record, holder, hit in found:
             yield from (_shown(space, entity, scope, hit.score) for entity in subjects.get(record.id, ()))
             if record.id not in subjects and record.episode not in journals:
-                yield unfiled_json(record, hit.text) | {"score": hit.score}
+                yield unfiled_json(record, hit.text) | {"score": hit.score} | whose(holder, space)
 
     return entities(), list(journal.values())
 

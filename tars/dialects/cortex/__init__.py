@@ -2,13 +2,13 @@
 
 from tars.dialects.base import Answer, Dialect
 from tars.dialects.cortex import memclaw, tools
-from tars.errors import TarsError
+from tars.errors import TarsError as TarsError
 
 
-def _failure(name: str, error: TarsError) -> Answer:
+def _failure(name: str, message: str) -> Answer:
     if name.startswith(memclaw.PREFIX):
-        return Answer.json({"error": str(error)}, is_error=True)
-    return Answer(f"Failed to {tools.TOOLS[DIALECT.by_name[name]]}: {error}", is_error=True)
+        return Answer.json({"error": message}, is_error=True)
+    return Answer(f"Failed to {tools.TOOLS[DIALECT.by_name[name]]}: {message}", is_error=True)
 
 
 DIALECT = Dialect(

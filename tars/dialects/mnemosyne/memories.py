@@ -1,17 +1,19 @@
 """The tools that store, find and change one memory."""
 
+import math
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from tars.dialects import mnemosyne as tools
 from tars.dialects.base import Context
-from tars.dialects.finding import matches, milliseconds
+from tars.dialects.finding import matches, milliseconds, whose
 from tars.dialects.mnemosyne import rows
 from tars.dialects.mnemosyne.rows import Json
 from tars.importers.stores.mnemosyne_names import ID_PREFIX, day_after, kind_of, scope_of, tags_of
 from tars.memory.life import Edits
 from tars.memory.records import Memory, Turn, new_id
+from tars.memory.space import Space
 
 SPARE_HITS = 10  # for those that are left out, and those that recency lifts
 
@@ -35,19 +37,20 @@ def remember(context: Context, call: tools.Remember) -> Json:
 
 
 def recall(context: Context, call: tools.Recall) -> list[Json]:
-    scope = scope_of(call.scope) if call.scope else None
-    found: list[tuple[Memory | Turn, float]]
+    own, scope = context.space, scope_of(call.scope) if call.scope else None
+    found: list[tuple[Memory | Turn, Space, float]]
     if call.query.strip():
         hits = matches(context, call.query, scope, call.limit + SPARE_HITS)
-        found = [(record, hit.score) for record, hit in hits if hit.status != "archived"]
+        found = [(record, space, hit.score) for record, space, hit in hits if hit.status != "archived"]
     else:
-        found = [(each, each.importance) for each in rows.current(context.space) if scope in (None, each.scope)]
-    scored = [
-        (record, score * (1 + call.temporal_weight * 0.5 ** (rows.age_in_hours(record) / call.temporal_halflife)))
-        for record, score in found
-    ]
-    best = sorted(scored, key=lambda pair: -pair[1])[: call.limit]
-    return [rows.row(context.space, record) | {"_score": round(score, 4)} for record, score in best]
+        found = [(each, own, each.importance) for each in rows.current(own) if scope in (None, each.scope)]
+    scored = [(record, space, score * _lift(record, call)) for record, space, score in found]
+    best = sorted(scored, key=lambda each: -each[2])[: call.limit]
+    return [rows.row(space, record) | {"_score": round(score, 4)} | whose(space, own) for record, space, score in best]
+
+
+def _lift(record: Memory | Turn, call: tools.Recall) -> float:
+    return 1 + call.temporal_weight * math.pow(0.5, rows.age_in_hours(record) / call.temporal_halflife)
 
 
 def get(context: Context, call: tools.Get) -> Json:

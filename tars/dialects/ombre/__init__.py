@@ -2,15 +2,15 @@
 
 from tars.dialects.base import Answer, Dialect
 from tars.dialects.ombre import specs
-from tars.errors import TarsError
+from tars.errors import TarsError as TarsError
 
 
-def _failure(name: str, error: TarsError) -> Answer:
+def _failure(name: str, message: str) -> Answer:
     """An ordinary reply, in the form that the tool always answers in."""
     if DIALECT.by_name[name] in specs.IN_TEXT:
-        return Answer(f"写入被拒绝：{error}" if name == "hold" else str(error))
+        return Answer(f"写入被拒绝：{message}" if name == "hold" else message)
     status = {"status": "error"} if name.startswith("darkroom") else {}
-    return Answer.json(status | {"error": str(error)})
+    return Answer.json(status | {"error": message})
 
 
 DIALECT = Dialect(

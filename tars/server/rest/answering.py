@@ -14,6 +14,7 @@ from tars import hurry
 from tars.app.tars import Tars
 from tars.errors import InputError, InUseError, LockedError, NotFoundError, TarsError
 from tars.server.access import grant_in, refusal
+from tars.server.complaints import abridged
 from tars.server.rest.base import Operation
 from tars.server.rest.tenants import Caller, ForbiddenError
 
@@ -21,7 +22,6 @@ T = TypeVar("T")
 
 TENANT_HEADER = "X-Tenant-ID"
 MAX_BODY = 2_000_000  # bytes: the longest message fits, however it is escaped
-MAX_ERROR = 500  # characters, since an error may quote the request
 
 # The first that fits. Any other failure is the server's.
 STATUSES: dict[type[Exception], int] = {
@@ -52,7 +52,7 @@ async def answer(tars: Tars, by_method: Mapping[str, type[Operation]], request: 
             data = await anyio.to_thread.run_sync(operation.parse({**given, **request.path_params}).data, caller)
     except (TarsError, TimeoutError) as error:
         status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 500)
-        return refusal(status, str(error)[:MAX_ERROR])
+        return refusal(status, abridged(error))
     return Response(msgspec.json.encode(Envelope(True, data, None, datetime.now(UTC))), media_type="application/json")
 
 
