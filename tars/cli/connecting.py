@@ -17,8 +17,17 @@ if TYPE_CHECKING:
     from tars.connect.registering import Offer
 
 
+def _complete_client() -> list[str]:
+    from tars.connect.clients import clients
+
+    return list(clients())
+
+
 def connect(
-    client: Annotated[str, typer.Argument(metavar="CLIENT", help="With none, the clients are listed.")] = "",
+    client: Annotated[
+        str,
+        typer.Argument(metavar="CLIENT", help="With none, the clients are listed.", autocompletion=_complete_client),
+    ] = "",
     write: Annotated[bool, typer.Option("--write", help="Merge it into the client's file, with a backup.")] = False,
     project: Annotated[bool, typer.Option("--project", help="Use this project's memory and client file.")] = False,
     http: Annotated[bool, typer.Option("--http", help="Reach the running TUI or `tars serve`, by token.")] = False,

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from scripts.interface import COMMAND, REFERENCE, broken, recorded
 from scripts.interface.promises import promises, schema
 from scripts.interface.reference import reference
@@ -36,9 +38,12 @@ def test_what_counts_as_a_break():
     assert broken(before, stricter) == ["new: find | requires limit"]
 
 
-def test_the_shell_completes_personas(home):
+@pytest.mark.parametrize(
+    ("typed", "expected"), [("tars recall -p co", "coach coder cook"), ("tars connect co", "codex continue")]
+)
+def test_the_shell_completes_personas_and_clients(home, typed, expected):
     home.agents.mkdir()
     (home.agents / "cook.toml").write_text('prompt = "You cook."')
-    asked = {"_TARS_COMPLETE": "complete_bash", "COMP_WORDS": "tars recall -p co", "COMP_CWORD": "3"}
+    asked = {"_TARS_COMPLETE": "complete_bash", "COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" "))}
     offered = subprocess.check_output([sys.executable, "-m", "tars"], env=os.environ | asked, text=True)
-    assert offered.split() == ["coach", "coder", "cook"]
+    assert offered.split() == expected.split()
