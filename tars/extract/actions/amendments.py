@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tars.dates import find_dates, spoken_date
-from tars.extract.actions.errands import Errand, errand
+from tars.extract.actions.errands import LONGEST_LEAD, Errand, errand
 from tars.extract.language.dates import chinese_date, due_date, without_dates
 from tars.extract.language.wording import NOBODY, name_for
 from tars.extract.proposals import LOCAL, readable
@@ -19,7 +19,7 @@ from tars.text import is_chinese, is_question, sentences
 # How many turns after an action "that" can still mean it.
 REACH = 4
 LONGEST_AMENDMENT = 2000  # characters
-LEAD = 300  # characters in which an "I can't" marks what follows as a change
+MARKED_WITHIN = 300  # characters in which an "I can't" marks what follows as a change
 
 _CHANGES = re.compile(
     r"\b(?:actually|instead|rather|sorry|make (?:it|that)|push\w*|mov(?:e|ed|ing)|slip\w*|chang\w+|bring|forward|wait"
@@ -84,7 +84,7 @@ def _amendments(turns: Sequence[Turn], at: int) -> Iterator[Amendment]:
     for start, end in sentences(text):
         words = text[start:end]
         if len(words) <= LONGEST_AMENDMENT and (not is_question(words) or _AGREES.match(after)):
-            lead = f"{before[-LEAD:]} {text[max(end - LEAD, 0) : end]}"[-LEAD:]
+            lead = f"{before[-MARKED_WITHIN:]} {text[max(end - MARKED_WITHIN, 0) : end]}"[-MARKED_WITHIN:]
             is_marked = bool(_CHANGES.search(words) or _CANNOT.search(lead))
             yield Amendment(Span(turns[at].id, start, end), words, is_marked)
 
@@ -110,7 +110,7 @@ def _amend(
     if subject.things:
         fitting = [action for action in older if subject.is_part_of(errand(action.text, people))]
     else:
-        lead = f"{readable(turns[at - 1]) if at else ''} {readable(turn)[: said.span.start]}"
+        lead = f"{readable(turns[at - 1]) if at else ''} {readable(turn)[: said.span.start]}"[-LONGEST_LEAD:]
         named = [action for action in older if errand(action.text, people).object in errand(lead, people).things]
         near = [each for each in older if any(0 <= turn.position - places[id] <= REACH for id in each.evidence_turns)]
         points_back = said.is_marked and _POINTS_BACK.search(without_dates(said.words))

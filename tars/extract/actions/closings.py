@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tars.config import UserConfig
 from tars.dates import find_dates
 from tars.extract.actions.claims import Claim, claims_in
-from tars.extract.actions.errands import Errand, errand, is_same_person
+from tars.extract.actions.errands import LONGEST_LEAD, Errand, errand, is_same_person
 from tars.extract.language.wording import NOBODY
 from tars.extract.proposals import readable
 from tars.memory.records import Memory, Span, Turn
@@ -45,7 +45,8 @@ def action_meant(
     if not actions:
         return None
     people = [turn.speaker, *{each.owner for each in actions}]
-    said = [*(each[a:b] for each in (*earlier, text[: claim.start]) for a, b in sentences(each))][-REACH:]
+    leads = [each[-LONGEST_LEAD:] for each in (*earlier, text[: claim.start])]
+    said = [each[start:end] for each in leads for start, end in sentences(each)][-REACH:]
     subjects = (errand(each, people) for each in (words, *reversed(said)))
     subject = next(filter(None, (_beyond(claim, each) for each in subjects)), None)
     scored = sorted(((_fit(claim, subject, turn, each, people, user), at) for at, each in enumerate(actions)))

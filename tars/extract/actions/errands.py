@@ -36,6 +36,7 @@ _PADDING = """finish complete sort handle care deal dealt manage action item tas
     promise straight hi hey look set"""
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 ENOUGH_SHARED = 0.5
+LONGEST_LEAD = 2000  # characters before an "it" in which its errand is looked for
 
 
 class Errand(NamedTuple):
