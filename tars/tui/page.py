@@ -10,7 +10,7 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from tars.errors import InputError
+from tars.errors import TarsError
 from tars.tools.specs import Forget, Revise
 from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
@@ -117,18 +117,18 @@ class Page(ModalScreen[None]):
     async def ask_and_save(
         self,
         title: str,
-        save: Callable[[str], Awaitable[None]],
+        save: Callable[[str], Awaitable[object]],
         text: str = "",
         about: str = "",
         *,
         or_nothing: bool = False,
     ) -> None:
-        """An answer that is refused comes back with the reason, so that nothing typed is lost."""
+        """An answer that is refused, or cannot be stored, comes back with the reason, so that nothing typed is lost."""
         while (answer := await self.app.push_screen_wait(AskText(title, text, about))) or (or_nothing and answer == ""):
             try:
                 await save(answer)
                 break
-            except InputError as error:
+            except TarsError as error:
                 text, about = answer, str(error)
 
     async def revise(self, call: Revise) -> None:

@@ -207,6 +207,8 @@ async def test_a_message_is_sent_with_a_file_edited_cleared_and_reopened(tui, pr
         await user.sees("Water the ferns")
         await user.say(f"/attach {tmp_path}/none.txt")
         await user.sees("Cannot attach")
+        assert user.draft == f"/attach {tmp_path}/none.txt"
+        await user.press("ctrl+u")
         await user.say(f"/attach {tmp_path}/plan.txt")
         await user.sees("goes with your next message")
         await user.ask("What is first")

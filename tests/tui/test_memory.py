@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from tars.dates import now
+from tars.errors import TarsError
 from tars.memory.episodes import NewTurn
 from tars.memory.records import Memory, Span, new_id
 from tars.memory.space import Space
@@ -172,3 +173,20 @@ async def test_a_write_by_another_connection_shows(tui, space):
         await user.sees("0 memories")
         space.memories.remember("The spare key is with [/Ana]", source="command")
         await user.sees("1 memory", "The spare key is with [/Ana]")
+
+
+async def test_what_was_typed_outlasts_a_store_that_fails(tui, space, monkeypatch):
+    def fail(*_, **__):
+        raise TarsError("The disk is full.")
+
+    async with tui() as user:
+        await user.say("/memory")
+        await user.sees("Nothing is noted yet")
+        await user.press("ctrl+n")
+        with monkeypatch.context() as failing:
+            failing.setattr(type(space.memories), "remember", fail)
+            await user.answer("The boiler is new")
+            await user.sees("The disk is full.", "Add a memory", "The boiler is new")
+        await user.until(lambda: user.app.focused)
+        await user.press("enter")
+        await user.until(lambda: space.memories.count() == 1)

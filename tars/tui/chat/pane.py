@@ -73,7 +73,7 @@ class ChatPane(ChatViewer):
         try:
             await self._attachments.add(place)
         except TarsError as error:
-            self._refuse("", str(error))
+            self._refuse(f"/attach {place}" if place else "", str(error))
 
     def action_cancel(self) -> None:
         """One thing a press, the nearest to hand first."""

@@ -13,7 +13,7 @@ from tars.app import meetings
 from tars.dates import spoken_date
 from tars.memory.records import Episode, Memory, Turn
 from tars.tui.background import attempt, in_thread
-from tars.tui.dialogs import AskText, Pick
+from tars.tui.dialogs import Pick
 from tars.tui.exporting import copy_notes, export_to_file
 from tars.tui.meetings.notes import Notes
 from tars.tui.meetings.transcript import Transcript
@@ -83,9 +83,11 @@ class MeetingPage(Page):
 
     @attempt()
     async def action_export(self) -> None:
-        about = "The ending chooses the format: .md, .json, .vtt or .srt."
-        if path := await self.app.push_screen_wait(AskText("Export to", f"{self._title.replace('/', '-')}.md", about)):
+        async def export(path: str) -> None:
             self.flash(await export_to_file(self, self.seat, self._episode_id, path))
+
+        about = "The ending chooses the format: .md, .json, .vtt or .srt."
+        await self.ask_and_save("Export to", export, f"{self._title.replace('/', '-')}.md", about)
 
     @attempt()
     async def action_hand(self) -> None:
@@ -93,9 +95,10 @@ class MeetingPage(Page):
 
     @attempt()
     async def action_retitle(self) -> None:
-        title = await self.app.push_screen_wait(AskText("Title", self._title, "With none, TARS makes one up."))
-        if title is not None:
+        async def retitle(title: str) -> None:
             await in_thread(lambda: meetings.retitle(self.seat.companion(), self._episode_id, title))
+
+        await self.ask_and_save("Title", retitle, self._title, "With none, TARS makes one up.", or_nothing=True)
 
     @attempt()
     async def action_play(self) -> None:

@@ -1,6 +1,7 @@
 """A meeting's notes, and going over them: keep, fix, add and drop."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 from msgspec.structs import replace
@@ -11,13 +12,13 @@ from tars.memory.records import KINDS, Memory
 from tars.tools.specs import NONE, Revise
 from tars.tui.actions import key_of, with_keys
 from tars.tui.background import attempt, in_thread
-from tars.tui.dialogs import AskText
 from tars.tui.hanging import Hanging
 from tars.tui.page import Page
 from tars.tui.records import Records
 from tars.tui.theme import MUTED, kind_label, literal, note_text
 
 FIRST = ("decision", "action", "question", "blocker")
+LAST_KEPT = "That was the last · {notes.add} adds what was missed · {meeting.copy} copies the notes"
 ORDER = (*FIRST, *(kind for kind in KINDS if kind not in FIRST))
 
 
@@ -54,9 +55,7 @@ class Notes(Records[Memory]):
     async def action_keep(self) -> None:
         if note := self.chosen:
             if note == self.records[-1]:
-                self._page.flash(
-                    with_keys("That was the last · {notes.add} adds what was missed · {meeting.copy} copies the notes")
-                )
+                self._page.flash(with_keys(LAST_KEPT))
             else:
                 self.action_cursor_down()
             if note.status == "active":
@@ -64,22 +63,24 @@ class Notes(Records[Memory]):
 
     @attempt()
     async def action_fix(self) -> None:
-        if (note := self.chosen) and (text := await self.app.push_screen_wait(AskText("Fix the note", note.text))):
-            await self._page.revise(Revise(note.id, text=text))
+        if note := self.chosen:
+            await self._page.ask_and_save("Fix the note", partial(self._revise, note, "text"), note.text)
 
     @attempt()
     async def action_change(self, field: str) -> None:
         if note := self.chosen:
-            asked = AskText("Owner", note.owner or "") if field == "owner" else AskText("Due", str(note.due or ""))
-            if (answer := await self.app.push_screen_wait(asked)) is not None:
-                await self._page.revise(replace(Revise(note.id), **{field: answer or NONE}))
+            now = str(getattr(note, field) or "")
+            await self._page.ask_and_save(field.title(), partial(self._revise, note, field), now, or_nothing=True)
 
     @attempt()
     async def action_add(self) -> None:
-        about = "Such as “Ana will send the quote by Friday” or “Decision: we launch in May”."
-        if text := await self.app.push_screen_wait(AskText("Add a note", about=about)):
-            seat = self._page.seat
+        seat = self._page.seat
+
+        async def add(text: str) -> None:
             await in_thread(lambda: add_note(seat.tars, seat.companion(), self._episode_id, text))
+
+        about = "Such as “Ana will send the quote by Friday” or “Decision: we launch in May”."
+        await self._page.ask_and_save("Add a note", add, about=about)
 
     @attempt()
     async def action_drop(self) -> None:
@@ -87,6 +88,9 @@ class Notes(Records[Memory]):
         if note := self.chosen:
             await self._page.revise(Revise(note.id, status="archived"))
             self._page.offer_undo("Dropped", lambda: self._page.tools.revise(Revise(note.id, status="active")))
+
+    async def _revise(self, note: Memory, field: str, value: str) -> None:
+        await self._page.revise(replace(Revise(note.id), **{field: value or NONE}))
 
 
 def _row(note: Memory) -> Hanging:

@@ -10,7 +10,7 @@ from tars.app import meetings
 from tars.memory.records import Span, Turn
 from tars.text import clock, plural
 from tars.tui.background import attempt, in_thread
-from tars.tui.dialogs import AskText, Confirm
+from tars.tui.dialogs import Confirm
 from tars.tui.hanging import Hanging
 from tars.tui.page import Page
 from tars.tui.records import Records
@@ -49,23 +49,26 @@ class Transcript(Records[Turn]):
 
     @attempt()
     async def action_correct(self) -> None:
-        if (turn := self.chosen) and (text := await self.app.push_screen_wait(AskText("What was said", turn.visible))):
-            await in_thread(lambda: meetings.correct(self._page.seat.companion(), turn.id, text=text))
+        if turn := self.chosen:
+            await self._page.ask_and_save("What was said", lambda text: self._correct(turn, text=text), turn.visible)
 
     @attempt()
     async def action_credit(self) -> None:
-        if (turn := self.chosen) and (name := await self.app.push_screen_wait(AskText("Who said this?", turn.speaker))):
-            await in_thread(lambda: meetings.correct(self._page.seat.companion(), turn.id, speaker=name))
+        if turn := self.chosen:
+            await self._page.ask_and_save("Who said this?", lambda who: self._correct(turn, speaker=who), turn.speaker)
 
     @attempt()
     async def action_name(self) -> None:
         if not (turn := self.chosen):
             return
-        about = "All their turns and actions take the name."
-        if name := await self.app.push_screen_wait(AskText(f"Who is {turn.speaker or 'this'}?", about=about)):
+
+        async def save(name: str) -> None:
             named = await in_thread(lambda: self._page.space.voices.name(self._episode_id, turn.speaker, name))
             known = ", and the voice will be known next time" * named.is_known
             self._page.flash(f"{named.name} has {plural(named.turns, 'turn')}{known}")
+
+        about = "All their turns and actions take the name."
+        await self._page.ask_and_save(f"Who is {turn.speaker or 'this'}?", save, about=about)
 
     @attempt()
     async def action_split(self) -> None:
@@ -81,6 +84,9 @@ class Transcript(Records[Turn]):
             companion, id = await in_thread(self._page.seat.companion), self._episode_id
             if gone := await in_thread(meetings.trim, companion, id, **{side: turn.id}):
                 self._page.offer_undo(f"Trimmed {plural(len(gone), 'turn')}", lambda: meetings.untrim(companion, id))
+
+    async def _correct(self, turn: Turn, **change: str) -> None:
+        await in_thread(lambda: meetings.correct(self._page.seat.companion(), turn.id, **change))
 
     def _line(self, turn: Turn) -> Hanging:
         time = "" if turn.start is None else f"{clock(turn.start)} "

@@ -13,7 +13,7 @@ from tars.tools.looking import Found
 from tars.tools.specs import NONE, Revise
 from tars.tui.background import attempt, in_thread
 from tars.tui.clipboard import copy
-from tars.tui.dialogs import AskText, Confirm, Pick
+from tars.tui.dialogs import Confirm, Pick
 from tars.tui.exporting import copy_notes
 from tars.tui.memory.rows import gist
 from tars.tui.page import SOURCE, Page
@@ -85,16 +85,19 @@ class Editing(Page):
     async def action_change(self, field: str) -> None:
         if not self.chosen or not isinstance(memory := self.chosen.record, Memory):
             return
-        ask, when = self.app.push_screen_wait, "Such as 2026-06-15, “Friday” or “last Tuesday”."
+        when = "Such as 2026-06-15, “Friday” or “last Tuesday”."
         if field == "text":
             await self.ask_and_save("Edit", lambda text: self._edit(memory, text=text), memory.text)
         elif field == "kind":
             kinds = [(kind_label(kind), kind) for kind in KINDS]
-            if kind := await ask(Pick("Kind", kinds, f"It is now: {memory.kind}")):
+            if kind := await self.app.push_screen_wait(Pick("Kind", kinds, f"It is now: {memory.kind}")):
                 await self._edit(memory, kind=kind)
         elif field == "tags":
-            if (tags := await ask(AskText("Tags", ", ".join(memory.tags), "With commas between them."))) is not None:
+
+            async def retag(tags: str) -> None:
                 await self._edit(memory, tags=tuple(tag.strip(" #") for tag in (tags or NONE).split(",")))
+
+            await self.ask_and_save("Tags", retag, ", ".join(memory.tags), "With commas between them.", or_nothing=True)
         elif memory.kind == "action":
             about = f"{when} “{NONE}” clears it."
             await self.ask_and_save("Due", lambda day: self._edit(memory, due=day), str(memory.due or ""), about)
