@@ -83,3 +83,15 @@ async def test_the_screen_says_when_text_would_leave_the_machine(tui, home, no_m
         await user.say("/persona tars")
         await user.sees("no model")
         await user.no_longer_sees("sent to")
+
+
+async def test_a_key_paints_only_the_prompt(tui, no_models):
+    async with tui() as user:
+        await user.sees("0 memories")
+        painter, prompt = user.app.main._compositor, user.app.main.query_one("Prompt")
+        painter.render_full_update()
+        painter._dirty_regions.add(prompt.region)
+        update = painter.render_partial_update()
+        painted = [strip for line in update.chops for strip in line.values() if strip]
+        assert "Message TARS" in "".join(strip.text for strip in painted)
+        assert sum(strip.cell_length for strip in painted) == prompt.region.area

@@ -1,4 +1,5 @@
 import tomllib
+from functools import partial
 
 import pytest
 from textual.color import Color
@@ -126,11 +127,14 @@ async def test_themes_preview_and_keys_move(tui, home):
         await user.until(lambda: user.app.theme == "ocean")
         await user.press("q")
         await user.until(lambda: user.app.theme == "tars")
+        cursor = partial(user.app.main.query_one("Prompt").get_component_rich_style, "text-area--cursor")
+        dark_cursor = cursor()
         await user.say("/theme paper")
         await user.until(lambda: 'theme = "paper"' in home.config.read_text())
         await user.until(lambda: Color.from_rich_color(style_of(user, "▀▀█▀▀").bgcolor).brightness > 0.9)
         logo = style_of(user, "▀▀█▀▀")
         assert contrast(Color.from_rich_color(logo.color), Color.from_rich_color(logo.bgcolor)) >= 4.5
+        assert cursor() != dark_cursor
         await user.press("f10")
         await user.sees("Alt+N", "Commands and keys")
 

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from rich.style import Style
 from textual import _xterm_parser, events
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
@@ -48,6 +49,7 @@ class Prompt(TextArea):
     ]
 
     def __init__(self, menu: Menu) -> None:
+        self._part_styles: dict[tuple[str, ...], Style] = {}
         super().__init__(highlight_cursor_line=False)
         self.draft = Draft()
         self._menu = menu
@@ -91,6 +93,18 @@ class Prompt(TextArea):
         event.stop()
         event.prevent_default()
         self.put(event.text)
+
+    def get_component_rich_style(self, *names: str, partial: bool = False, default: Style | None = None) -> Style:
+        """Textual works out six of these again for each key, which is a quarter of the echo's cost."""
+        if partial or default:
+            return super().get_component_rich_style(*names, partial=partial, default=default)
+        if names not in self._part_styles:
+            self._part_styles[names] = super().get_component_rich_style(*names)
+        return self._part_styles[names]
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._part_styles.clear()
 
     def check_consume_key(self, key: str, character: str | None = None) -> bool:
         return not key.startswith("alt+") and super().check_consume_key(key, character)

@@ -28,9 +28,12 @@ class Painter(Compositor):
         if not self._changed:
             yield from super()._get_renders(crop)
             return
-        for widget, (region, clip) in list(self.visible_widgets.items()):
+        changed = self._changed
+        for widget, (region, clip) in list(self.visible_widgets.items()):  # from front to back
             seen = region.intersection(clip)
-            if seen and (touched := [each for each in self._changed if each.overlaps(seen)]):
+            if seen and (touched := [each for each in changed if each.overlaps(seen)]):
                 span = Region.from_union(touched).intersection(seen)
                 lines = Region(seen.x, span.y, seen.width, span.height)  # whole ones, which Textual then cuts
                 yield region, lines, widget.render_lines(lines.translate(-region.offset))
+                if not (changed := tuple(each for each in changed if not seen.contains_region(each))):
+                    return  # all that is behind is hidden
