@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from textual import on
@@ -12,7 +13,6 @@ from tars.capture.events import Done, Event, Level, Listening, Preview, Trouble
 from tars.errors import TarsError
 from tars.tui.actions import key_of
 from tars.tui.background import attempt, in_thread
-from tars.tui.live.board import Board
 from tars.tui.live.meter import Meter
 from tars.tui.messages import ActivityChanged, Refused
 from tars.tui.seat import Seat
@@ -20,6 +20,7 @@ from tars.tui.theme import literal
 
 if TYPE_CHECKING:
     from tars.capture.session import Capture
+    from tars.tui.live.board import Board
 
 STATES = {"listening": ("● Recording", "bold $text-error"), "paused": ("‖ Paused", "bold $text-warning")}
 
@@ -36,12 +37,18 @@ class LivePane(Vertical):
         self._seat = seat
         self._capture: Capture | None = None
         self._meter = Meter()
-        self._board = Board(seat)
         self._title: str | None = None
 
     @property
     def episode_id(self) -> str | None:
         return self._capture.episode.id if self._capture and self._capture.episode else None
+
+    @cached_property
+    def _board(self) -> "Board":
+        """Not before it is needed, for the first paint's sake."""
+        from tars.tui.live.board import Board
+
+        return Board(self._seat)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "listen":  # a real meeting would be thrown away with the demo
@@ -146,7 +153,7 @@ class LivePane(Vertical):
 
     @attempt()
     async def _start(self, start: Callable[[], "Capture"]) -> None:
-        if not self.children:  # not before it is needed, for the first paint's sake
+        if not self.children:
             await self.mount(self._meter, self._board)
         await self._board.begin()
         try:
