@@ -103,7 +103,7 @@ async def test_a_stalled_reply_keeps_the_next_draft_and_is_stopped_by_two_escape
         await user.say("Tell a story")
         await user.sees("Once upon")
         await user.say("And another")
-        await user.sees("A reply is on its way")
+        await user.sees("Not sent, since a reply was on its way")
         assert user.draft == "And another"
         await user.press("escape", "escape")
         await user.sees("Stopped.")

@@ -38,7 +38,7 @@ class ChatPane(ChatViewer):
 
     def send(self, text: str) -> None:
         if self.is_replying:
-            reason = f"A reply is on its way: wait for it, or press {key_of('cancel')} twice to stop it."
+            reason = f"Not sent, since a reply was on its way. {key_of('cancel')} twice stops one."
             self.post_message(Refused(text, reason))
             return
         reader, attachments = self._scrollback.reader, self._attachments.files
