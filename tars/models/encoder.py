@@ -2,17 +2,21 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tars.models.hardware import usable_cores
+
 Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 256
-TOKENS_PER_BATCH = 1024
-STATES_KEPT = 128  # texts
+TOKENS_PER_BATCH = 256  # larger ones are no quicker, and a query may have to wait for one
+MOST_LANES = 4
+STATES_KEPT = 192  # texts
 MEANS_KEPT = 10_000
 
 
@@ -31,7 +35,9 @@ class Encoder:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8")
+        # A batch for each core. Threads that share a batch gain little, and on a busy machine spin while they wait.
+        self._lanes = min(usable_cores(), MOST_LANES)
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1, inter_threads=self._lanes)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
@@ -40,19 +46,14 @@ class Encoder:
         self._means: dict[str, Vectors] = {}
 
     def encode(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> Iterator[tuple[int, Encoded]]:
-        """Each text's number and token states, shortest first: texts of like length waste least on padding."""
+        """Each text's number and token states, in no set order."""
         tokens = [self._tokenizer.encode(*((text,) if isinstance(text, str) else text)) for text in texts]
-        order = sorted(range(len(tokens)), key=lambda number: len(tokens[number].ids))
-        while order:
-            size = 1
-            while size < len(order) and (size + 1) * len(tokens[order[size]].ids) <= TOKENS_PER_BATCH:
-                size += 1
-            batch, order = order[:size], order[size:]
-            output = self._model.forward_batch(
-                [tokens[number].ids for number in batch], token_type_ids=[tokens[number].type_ids for number in batch]
-            )
-            for number, states in zip(batch, np.array(output.last_hidden_state), strict=True):
-                yield number, Encoded(states[: len(tokens[number].ids)].copy(), tokens[number].offsets)
+        batches = list(_batches([len(each.ids) for each in tokens]))
+        # A pool for each call, so that a query does not queue behind an import.
+        with ThreadPoolExecutor(self._lanes, "encoder") as pool:
+            outputs = pool.map(self._forward, ([tokens[number] for number in batch] for batch in batches))
+            for batch, output in zip(batches, outputs, strict=True):
+                yield from zip(batch, output, strict=True)
 
     def read(self, texts: Sequence[str]) -> list[Encoded]:
         """Each text's token states. Reading or embedding it again soon after costs nothing.
@@ -74,3 +75,20 @@ class Encoder:
         new = [text for text in dict.fromkeys(texts) if text not in means]
         means |= {new[number]: encoded.states.mean(axis=0) for number, encoded in self.encode(new)}
         return unit(np.stack([means[text] for text in texts]))
+
+    def _forward(self, tokens: Sequence[Any]) -> list[Encoded]:
+        ids, types = [each.ids for each in tokens], [each.type_ids for each in tokens]
+        padded = np.array(self._model.forward_batch(ids, token_type_ids=types).last_hidden_state)
+        return [Encoded(rows[: len(each)].copy(), each.offsets) for rows, each in zip(padded, tokens, strict=True)]
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """The numbers of texts of like length, which waste least on padding."""
+    batch: list[int] = []
+    for number in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[number] > TOKENS_PER_BATCH:
+            yield batch
+            batch = []
+        batch.append(number)
+    if batch:
+        yield batch
