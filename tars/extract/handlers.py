@@ -15,7 +15,7 @@ from tars.extract.meetings.withdrawals import refile
 from tars.extract.proposals import Extractor, Passage
 from tars.extract.worker import Handlers, Step
 from tars.memory.jobs import Job
-from tars.memory.records import INNER_KINDS, Memory
+from tars.memory.records import INNER_KINDS, Memory, Turn
 from tars.memory.space import Space
 from tars.models.shelf import Shelf
 
@@ -46,9 +46,10 @@ class Extraction:
     def _extract(self, job: Job) -> Step:
         passage, step = self._next_passage(job, self._local, LOCAL_CONTEXT_TURNS)
         episode, new = passage.episode, passage.turns[passage.first_new :]
+        self._local.expect(self._turns_after(job, step))
         if episode.kind == "meeting" and episode.closed:
             if not step.is_last:
-                self._local.read_ahead(passage)
+                self._local.hear(passage)
                 return step._replace(store=lambda: follow_up(self._space, new, self._user))
             passage = passage._replace(turns=self._space.episodes.turns(episode.id), first_new=0)
         is_read = _has_news(passage)
@@ -90,6 +91,14 @@ class Extraction:
         )
         done = new[-1].position + 1 if new else job.position
         return passage, NOTHING_TO_DO._replace(position=done, is_last=done >= episodes.length(job.subject))
+
+    def _turns_after(self, job: Job, step: Step) -> list[Turn]:
+        """Those that the local extractor will read once this step is stored."""
+        episodes, count = self._space.episodes, self._local.turns_at_once
+        if not step.is_last:
+            return episodes.turns(job.subject, step.position, count)
+        following = self._space.jobs.next_due(["extract"], apart_from=job.subject)
+        return episodes.turns(following.subject, following.position, count) if following else []
 
     def _reconcile(self, job: Job) -> Step:
         """For a memory that was stored or reworded directly."""

@@ -1,6 +1,7 @@
 """The extractor that needs no language model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from tars.extract.facts.personal import KEEP, personal_memory, personal_stretches
 from tars.extract.facts.relations import person_in, with_relations
@@ -9,7 +10,7 @@ from tars.extract.meetings.hearing import TURNS_AT_ONCE, Hearer, text_of
 from tars.extract.meetings.selection import REPLY_REACH, meeting_memories
 from tars.extract.proposals import Passage, Proposal
 from tars.extract.reading import read
-from tars.memory.records import Memory, Span
+from tars.memory.records import Memory, Span, Turn
 from tars.memory.voices import is_unnamed
 from tars.models.encoder import Encoder
 from tars.models.lazy import Lazy
@@ -25,6 +26,13 @@ class LocalExtractor:
     def __init__(self, encoder: Lazy[Encoder]) -> None:
         self._encoder = encoder
         self._hearer = Hearer()
+        self._ahead = ThreadPoolExecutor(1, "encoder")
+        self._expected: list[Future[object]] = []
+
+    def expect(self, turns: Sequence[Turn]) -> None:
+        """Have the encoder read the turns that come next, while the heads are busy with those last expected."""
+        wait(self._expected)
+        self._expected = [self._ahead.submit(read, [*map(text_of, turns)], self._encoder.get())] if turns else []
 
     def extract(self, passage: Passage) -> list[Proposal]:
         """A meeting that is closed must come whole."""
@@ -33,7 +41,7 @@ class LocalExtractor:
         memories.sort(key=lambda memory: (turns[memory.evidence[0].turn].position, memory.evidence[0].start))
         return [with_relations(memory, turns[memory.evidence[0].turn].text) for memory in memories]
 
-    def read_ahead(self, passage: Passage) -> None:
+    def hear(self, passage: Passage) -> None:
         """Do the slow part for some of a closed meeting's turns, so that it can be stopped between them."""
         self._hearer.hear(passage, self._encoder.get())
 

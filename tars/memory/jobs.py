@@ -67,11 +67,11 @@ class Jobs:
             GROUP BY kind, error ORDER BY error = '', 2 DESC"""
         return [Backlog(*row) for row in self._ledger.rows(sql)]
 
-    def next_due(self, kinds: Sequence[JobKind]) -> Job | None:
+    def next_due(self, kinds: Sequence[JobKind], *, apart_from: str = "") -> Job | None:
         # A time further off than the longest retry means that the clock was set back.
-        clauses = f"AND kind IN {LIST} AND (not_before <= ? OR not_before > ?) ORDER BY attempts, rowid LIMIT 1"
-        now = time.time()
-        return next(iter(self._select(clauses, as_list(kinds), now, now + LAST_RETRY_SECONDS)), None)
+        due, now = "(not_before <= ? OR not_before > ?)", time.time()
+        clauses = f"AND kind IN {LIST} AND subject != ? AND {due} ORDER BY attempts, rowid LIMIT 1"
+        return next(iter(self._select(clauses, as_list(kinds), apart_from, now, now + LAST_RETRY_SECONDS)), None)
 
     def is_waiting(self, kind: JobKind, subject: str) -> bool:
         return bool(self._select("AND kind = ? AND subject = ?", kind, subject))
