@@ -122,7 +122,7 @@ def _named_as(speaker: str, text: str, folded: str) -> str | None:
     """The words by which a query names a speaker: in full, by first name, shortened, or slightly wrong."""
     name = fold(speaker)
     first = name.partition(" ")[0]
-    for form in (name, first):
+    for form in (each for each in (name, first) if each in folded):  # years of meetings have thousands of speakers
         is_distinct = len(form) > 1 and (not all(map(is_stop_term, terms(form))) or speaker in text[1:])
         if is_distinct and re.search(rf"(?<![a-z]){re.escape(form)}(?![a-z])", folded):
             return form
