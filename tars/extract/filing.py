@@ -1,6 +1,7 @@
 """Storing an extractor's proposals. Reading the same turns again, or with a better extractor, doubles nothing."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -15,11 +16,12 @@ STANDS_ALONE = 0.7
 def file_proposals(space: Space, proposals: Sequence[Proposal]) -> set[str]:
     """The ids of the memories that they became. Call inside a transaction."""
     filed: dict[str, str] = {}  # by the id that each was proposed under
+    drawn_from = cache(lambda turn: space.memories.drawn_from([turn]))  # one turn may give a thousand notes
     for proposal in proposals:
         new = proposal.memory
         if _is_off_limits(space, new):
             continue
-        if earlier := _earlier_reading(space, new, set(filed.values())):
+        if earlier := space.memories.get(_earlier_reading(new, drawn_from(new.evidence[0].turn), set(filed.values()))):
             filed[new.id] = earlier.id
             if not _may_rewrite(earlier, new):
                 continue
@@ -77,15 +79,15 @@ def _is_off_limits(space: Space, new: Memory) -> bool:
     return any(turn.is_recital or turn.has_forgotten(span.start, span.end) for turn in turns)
 
 
-def _earlier_reading(space: Space, new: Memory, taken: set[str]) -> Memory | None:
-    """The memory that was already drawn from these words."""
+def _earlier_reading(new: Memory, drawn: Sequence[Memory], taken: set[str]) -> str:
+    """The id of the memory that was already drawn from these words, if any was."""
     span = new.evidence[0]
-    for memory in space.memories.drawn_from([span.turn]):
+    for memory in drawn:
         is_main = any(map(span.overlaps, memory.evidence[:1]))
         supports = (memory.kind == new.kind or memory.confirmations) and any(map(span.overlaps, memory.evidence))
         if (is_main or supports) and memory.id not in taken:
-            return memory
-    return space.memories.get(new.id)
+            return memory.id
+    return new.id
 
 
 def _may_rewrite(earlier: Memory, new: Memory) -> bool:

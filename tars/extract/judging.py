@@ -10,7 +10,7 @@ from tars.extract.decisions.candidates import Deciding
 from tars.extract.facts.statements import Statement
 from tars.extract.facts.verdicts import verdict
 from tars.extract.proposals import Proposal, readable
-from tars.extract.reading import read
+from tars.extract.reading import read_one
 from tars.memory.records import Memory
 from tars.memory.space import Space
 from tars.models.encoder import Encoder
@@ -45,7 +45,7 @@ class Judge:
                 span.turn for span in memory.evidence[:1] if not memory.edited
             ):
                 text, start, end = readable(turn), memory.evidence[0].start, memory.evidence[0].end
-            self._statements[key] = Statement(read([text], self._encoder.get())[0], start, end)
+            self._statements[key] = Statement(read_one(text, self._encoder.get()), start, end)
         return self._statements[key]
 
     def weigh(self, proposals: Sequence[Proposal]) -> list[Proposal]:

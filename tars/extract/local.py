@@ -9,7 +9,7 @@ from tars.extract.language.clauses import without_lead_in
 from tars.extract.meetings.hearing import TURNS_AT_ONCE, Hearer, text_of
 from tars.extract.meetings.selection import REPLY_REACH, meeting_memories
 from tars.extract.proposals import Passage, Proposal
-from tars.extract.reading import read
+from tars.extract.reading import read, read_one
 from tars.memory.records import Memory, Span, Turn
 from tars.memory.voices import is_unnamed
 from tars.models.encoder import Encoder
@@ -63,7 +63,7 @@ class LocalExtractor:
                 if not any(map(span.overlaps, noted)):
                     # Where both heads see a fact, this one also knows its date and whom it is about.
                     memories = [memory for memory in memories if not span.overlaps(memory.evidence[0])]
-                    memories.append(personal_memory(passage.episode, turn, read([text_of(turn)], encoder)[0], stretch))
+                    memories.append(personal_memory(passage.episode, turn, read_one(text_of(turn), encoder), stretch))
         return memories
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,12 @@ def read(texts: Sequence[str], encoder: Encoder | None) -> list[Reading]:
         Reading(text, clauses[number], np.concatenate(states[number]), np.concatenate(offsets[number]))
         for number, text in enumerate(texts)
     ]
+
+
+@lru_cache(maxsize=4)
+def read_one(text: str, encoder: Encoder | None) -> Reading:
+    """All the notes of a long turn share one reading of it, which may take tens of megabytes."""
+    return read([text], encoder)[0]
 
 
 def _windows(text: str, clauses: list[Clause]) -> Iterator[tuple[int, int]]:

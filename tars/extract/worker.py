@@ -104,8 +104,9 @@ class Worker:
             self._back_up,
         ):
             self._alarms.append(alarm := threading.Event())
-            self._threads.append(threading.Thread(target=self._keep, args=(work, alarm), name="jobs", daemon=True))
-            self._threads[-1].start()
+            thread = threading.Thread(target=self._keep, args=(work, alarm), name="jobs", daemon=True)
+            thread.start()
+            self._threads.append(thread)  # only now, since another thread may `stop` at any moment
         self._space.ledger.on_commit(self._wake)
 
     def stop(self) -> None:

@@ -7,7 +7,7 @@ from tars.extract.decisions.reversals import common_topics, decision_verdict
 from tars.extract.facts.verdicts import Verdict
 from tars.extract.language.topic_terms import topic_terms
 from tars.extract.proposals import Proposal, readable
-from tars.extract.reading import read
+from tars.extract.reading import read_one
 from tars.memory.records import Memory, Turn
 from tars.memory.space import Space
 from tars.models.encoder import Encoder
@@ -66,7 +66,7 @@ class Deciding:
         if key not in self._decisions:
             if len(self._decisions) >= DECISIONS_KEPT:
                 del self._decisions[next(iter(self._decisions))]
-            note = read([memory.text], self._encoder.get())[0]
+            note = read_one(memory.text, self._encoder.get())
             turns = self._space.episodes.turns_by_id(memory.evidence_turns)
             # One that was said again counts from when it was last said.
             time = max([memory.time, *(turn.time for turn in turns if turn.episode != memory.episode)])
