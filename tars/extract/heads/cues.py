@@ -40,7 +40,7 @@ FAMILIES = {
 def words(text: str) -> tuple[str, ...]:
     # Spelled out, these are rare in chat and common in grammar exercises, which would make them a sign of junk.
     text = re.sub(r"\bi am\b", "i'm", fold(text)).replace("do not ", "don't ")
-    return tuple(re.sub(r"\d+", "0", match[0]) for match in words_with_places(text))
+    return tuple(match[0] for match in words_with_places(re.sub(r"\d+", "0", text)))
 
 
 def words_and_pairs(prefix: str, tokens: Sequence[str]) -> list[str]:

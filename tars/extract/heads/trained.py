@@ -20,7 +20,7 @@ class Example(NamedTuple):
 
 
 def hashed(cues: Sequence[str]) -> NDArray[np.uint32]:
-    return np.fromiter({zlib.crc32(cue.encode()) for cue in cues}, np.uint32)
+    return np.fromiter(set(map(zlib.crc32, map(str.encode, cues))), np.uint32)
 
 
 class Head(NamedTuple):

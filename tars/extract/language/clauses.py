@@ -25,7 +25,7 @@ _LEAD_IN = re.compile(
     r"(?: that\b)?|请?(?:帮我)?记(?:住|一下)))[\s,:，：]*",
     re.IGNORECASE,
 )
-_WORD = re.compile(rf"[{CJK}]|(?:(?![{CJK}])\w)+(?:'[a-z]+)?|[^\w\s]")
+_WORD = re.compile(rf"[{CJK}]|[^\W{CJK}]+(?:'[a-z]+)?|[^\w\s]")
 _COUNTED_WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\s{CJK}]{{0,100}}\w")
 
 
