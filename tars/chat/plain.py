@@ -44,8 +44,9 @@ _WORDS = {
     "question": ("Still open:", "尚未解决："),
     "blocker": ("In the way:", "目前的阻碍："),
     "hint": (
-        "With no language model I take notes and quote them. For conversation, set model under [llm] in config.toml.",
-        "没有语言模型时，我只能记录和引用。想要对话，请在 config.toml 的 [llm] 中设置 model。",
+        "With no language model I take notes and quote them. For conversation, type /setup in the TUI, or set model "
+        "under [llm] in config.toml.",
+        "没有语言模型时，我只能记录和引用。想要对话，请在 TUI 中输入 /setup，或在 config.toml 的 [llm] 中设置 model。",
     ),
 }
 

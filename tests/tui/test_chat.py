@@ -1,11 +1,13 @@
 import threading
 
+from msgspec.structs import replace
 from textual import events
 from textual._xterm_parser import XTermParser
 from textual.pilot import Pilot
 from textual.selection import SELECT_ALL
 
 from tars.memory.episodes import NewTurn
+from tars.memory.records import Span
 from tars.tui.chat.markdown import Fence
 from tests.provider import Call
 
@@ -41,6 +43,17 @@ async def test_a_reply_is_markdown_with_its_sources_and_is_there_after_a_restart
         await user.press("ctrl+l")
         await user.sees("Online. Tell me things")
         assert said(user) == []
+
+
+async def test_a_source_quotes_the_turn_that_says_most_of_the_note(tui, space):
+    turns = [NewTurn("Good morning. Now, the launch.", speaker="Ana"), NewTurn("It is on 12 March.", speaker="Ben")]
+    episode = space.episodes.start("meeting")
+    spans = tuple(Span(turn.id, 0, len(turn.text)) for turn in space.episodes.append(episode.id, turns))
+    space.jobs.mark_read(episode.id, len(turns))
+    space.memories.put(replace(space.memories.remember("The launch is on 12 March"), evidence=spans))
+    async with tui() as user:
+        await user.ask("When is the launch?")
+        await user.sees("Ben · ", "“It is on 12 March.”")
 
 
 async def test_without_a_model_memory_is_quoted_literally(tui, space):

@@ -63,14 +63,18 @@ class Reader:
         return OffRecord()
 
     def _source(self, hit: "Hit", space: "Space") -> Source:
-        """Where and when it was said, and in which words."""
+        """Where and when it was said, and of the turns that it rests on, the one that says most of it."""
+        from tars.recall.terms import content_terms
+
         episode = space.episodes.get(hit.episode) if hit.episode else None
-        turn = next((each for each in space.episodes.turns_by_id(hit.evidence) if each.visible), None)
+        turns = [each for each in space.episodes.turns_by_id(hit.evidence) if each.visible]
+        noted = set(content_terms(hit.text))
+        turn = max(turns, key=lambda each: len(noted.intersection(content_terms(each.visible))), default=None)
         title = episode.title if episode else ""
         if turn and turn.start is not None:
             title = f"{title} at {clock(turn.start)}"
-        place = [f"{hit.persona}'s memory" if hit.persona != self.seat.persona.name else "", title, hit.speaker]
-        place.append(spoken_date(turn.time.date() if turn else hit.date))
+        place = [f"{hit.persona}'s memory" if hit.persona != self.seat.persona.name else "", title]
+        place += [turn.speaker, spoken_date(turn.time.date())] if turn else [hit.speaker, spoken_date(hit.date)]
         words = f"“{one_line(turn.visible)}”" if turn else one_line(hit.text)
         return Source(hit.kind or "said", " · ".join(filter(None, place)), words)
 
