@@ -142,3 +142,14 @@ def test_a_useless_file_gets_a_sentence_and_leaves_nothing(space, transcriber, t
     with pytest.raises(AudioError, match=sentence):
         import_recording(space, path, transcriber, Reporter(), dry_run=False)
     assert space.episodes.recent() == []
+
+
+@pytest.mark.parametrize("codec", ["wav pcm_u8", "wav pcm_alaw", "wav pcm_mulaw", "aiff pcm_u8", "au pcm_mulaw"])
+def test_eight_bit_sound_that_opens_with_silence_is_not_taken_for_text(tmp_path, codec):
+    container, name = codec.split()
+    with av.open(path := tmp_path / "call", "w", container) as file:
+        stream = file.add_stream(name, rate=8000, layout="mono")
+        frame = av.AudioFrame.from_ndarray(np.zeros((1, 8000), np.int16), "s16", "mono")
+        frame.sample_rate = 8000
+        file.mux([*stream.encode(frame), *stream.encode()])
+    assert read_file(path, "") is None
