@@ -127,10 +127,12 @@ class Exchange:
         ]
 
     def _read(self, name: str, label: Label) -> list[Entry] | None:
-        content = self._target.read(self._space.name, name) if self._sizes[name] <= MOST_BYTES else b""
-        if checksum(content) != label.checksum:
-            return None
         try:
+            if self._sizes[name] > MOST_BYTES:
+                raise ValueError(f"it is over {MOST_BYTES >> 20} MiB")
+            content = self._target.read(self._space.name, name)
+            if checksum(content) != label.checksum:
+                return None
             return unpack(_unsealed(content, self._space.key, self._space.name) if label.is_sealed else content)
         except ValueError as error:
             self._reporter.warn(f"The sync file {name} is left out, since it cannot be used ({error}): remove it.")

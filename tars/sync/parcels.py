@@ -101,7 +101,7 @@ def unpack(content: bytes) -> list[Entry]:
         inflater = zlib.decompressobj(wbits=31)
         lines = inflater.decompress(content, MOST_BYTES)
         if not inflater.eof:
-            raise ValueError("it is cut short or too large")
+            raise ValueError(f"it is cut short, or over {MOST_BYTES >> 20} MiB")
         return [_entry(line) for line in msgspec.json.Decoder(_Line).decode_lines(lines)]
     except (zlib.error, RecursionError) as error:
         raise ValueError(str(error)) from error

@@ -40,6 +40,17 @@ def test_a_folder_that_is_half_copied_completes_later(machine, target, tmp_path)
     assert [each.text for each in b.space.episodes.turns(turn.episode)] == ["First", "Second"]
 
 
+def test_a_file_past_the_limit_is_named_and_not_read(machine, target, warnings):
+    a, b = machine("a"), machine("b")
+    a.say("First")
+    a.sync()
+    (path,) = (target / "tars").iterdir()
+    with path.open("ab") as file:
+        file.truncate(parcels.MOST_BYTES + 1)
+    assert b.sync().pulled == 0
+    assert any(path.name in message and "over 64 MiB" in message for message in warnings.messages)
+
+
 def test_an_interrupted_sync_and_an_emptied_target_lose_nothing_and_files_stay_few(machine, target, monkeypatch):
     monkeypatch.setattr("tars.sync.exchange.MOST_SMALL_FILES", 3)
     a, b = machine("a"), machine("b")
