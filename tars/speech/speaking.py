@@ -43,7 +43,7 @@ class SpokenVoice:
 
 def require_piper() -> None:
     if not find_spec("piper"):
-        raise ModelError("Spoken replies need Piper: run `.venv/bin/pip install '.[voice]'` in TARS's folder.")
+        raise ModelError("Spoken replies need Piper: run `.venv/bin/pip install -e '.[voice]'` in TARS's folder.")
 
 
 def sayable(markdown: str) -> list[str]:

@@ -74,7 +74,7 @@ class Reader:
         if turn and turn.start is not None:
             title = f"{title} at {clock(turn.start)}"
         place = [f"{hit.persona}'s memory" if hit.persona != self.seat.persona.name else "", title]
-        place += [turn.speaker, spoken_date(turn.time.date())] if turn else [hit.speaker, spoken_date(hit.date)]
+        place += [turn.speaker, spoken_date(turn.time.date())] if turn else [hit.speaker or "", spoken_date(hit.date)]
         words = f"“{one_line(turn.visible)}”" if turn else one_line(hit.text)
         return Source(hit.kind or "said", " · ".join(filter(None, place)), words)
 
