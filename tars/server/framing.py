@@ -9,7 +9,7 @@ from mcp import types
 
 LARGEST_BODY = 4 * 2**20  # bytes, over HTTP
 LARGEST_LINE = 32 * 2**20  # over stdio
-MOST_VALUES = 10_000  # in a message. Each may become a record, and all of a call's are stored in one transaction
+MOST_VALUES = 100_000  # in a message. Parsed, the millions that fit in one would take gigabytes
 
 # A string, the start of a list or an object, or any other value. They are counted before anything is built of them.
 _VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{]|[\w.+-]+')

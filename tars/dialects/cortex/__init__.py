@@ -2,7 +2,6 @@
 
 from tars.dialects.base import Answer, Dialect
 from tars.dialects.cortex import memclaw, tools
-from tars.errors import TarsError as TarsError
 
 
 def _failure(name: str, message: str) -> Answer:
