@@ -71,8 +71,8 @@ def test_the_next_start_finishes_what_a_crash_left(listener, virtual_audio, spee
 
 def test_with_no_model_the_sound_is_kept(listener, no_models, space):
     listening = listener("--seconds", "1")
-    assert "The sound is kept" in listening.until("warning")["message"]
     listening.until("done")
+    assert any("The sound is kept" in event["message"] for event in listening.events if event["event"] == "warning")
     assert listening.process.wait() == 1
     assert len(spools(space)) == 1
 
