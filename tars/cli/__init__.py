@@ -6,6 +6,7 @@ import re
 import sys
 import threading
 
+from tars.allocator import share_arenas
 from tars.app.tars import BRIEFLY, Tars
 from tars.errors import TarsError
 from tars.home import Home
@@ -22,6 +23,7 @@ _MODEL_THREADS = ("load-model", "jobs", "errand", "screen-work")
 def main() -> None:
     # SQLite gives up the interpreter for each row. Behind a busy thread it would wait 5 ms each time, as would a key.
     sys.setswitchinterval(0.0005)
+    share_arenas()
     for stream in (sys.stdin, sys.stdout, sys.stderr):  # JSON and logs are UTF-8 whatever the locale says
         if stream and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

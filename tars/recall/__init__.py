@@ -8,3 +8,5 @@ import os
 
 # Its native code logs straight to standard error, over whatever is on the screen.
 os.environ.setdefault("LANCEDB_LOG", "off")
+# Arrow's own allocator keeps pages for each of the threads that ever searched.
+os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

@@ -14,6 +14,7 @@ from typing import Any, ClassVar, TypeVar
 
 from msgspec.structs import replace
 
+from tars.allocator import give_back_memory
 from tars.errors import StoreError, TarsError
 from tars.memory.space import Space
 from tars.recall.embedded import Embedded
@@ -78,6 +79,7 @@ class Table(ABC):
             if (cursor := self.cursor()).writes:
                 self._compact(cursor.compacted)
                 self._storage.save(replace(cursor, writes=0, compacted=time.time()))
+        give_back_memory()  # so it is done as often as there is work, and never while idle
 
     def drop(self) -> None:
         with self._writing:
