@@ -67,6 +67,11 @@ def archive_guesses(space: Space, turns: Sequence[Turn], confirmed: set[str]) ->
             space.history.change(replace(memory, status="archived"), "the model saw nothing to note", source=MODEL)
 
 
+def is_vouched_for(memory: Memory) -> bool:
+    """Edited, pinned or said again, so that no later reading may rewrite or withdraw it."""
+    return bool(memory.edited or memory.confirmations or memory.pinned)
+
+
 def _current(space: Space, id: str | None, filed: dict[str, str]) -> Memory | None:
     memory = space.memories.get(filed.get(id, id)) if id else None
     return memory if memory and memory.status == "active" else None
@@ -97,7 +102,7 @@ def _may_rewrite(earlier: Memory, new: Memory) -> bool:
 
 
 def _is_untouched(memory: Memory) -> bool:
-    return memory.status == "active" and not (memory.edited or memory.confirmations or memory.pinned)
+    return memory.status == "active" and not is_vouched_for(memory)
 
 
 def _rewritten(earlier: Memory, new: Memory) -> Memory:

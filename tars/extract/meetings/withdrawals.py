@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tars.extract.filing import file_proposals
+from tars.extract.filing import file_proposals, is_vouched_for
 from tars.extract.proposals import LOCAL, Proposal
 from tars.memory.records import Memory, Turn
 from tars.memory.space import Space
@@ -31,8 +31,8 @@ def refile(space: Space, proposals: Sequence[Proposal], turns: Sequence[Turn]) -
 
 
 def _is_open_to_review(memory: Memory, turn_ids: set[str]) -> bool:
-    is_untouched = not (memory.edited or memory.confirmations or memory.pinned)
-    return memory.source == LOCAL and is_untouched and any(span.turn in turn_ids for span in memory.evidence[:1])
+    is_from_them = any(span.turn in turn_ids for span in memory.evidence[:1])
+    return memory.source == LOCAL and is_from_them and not is_vouched_for(memory)
 
 
 def _was_withdrawn(space: Space, memory: Memory) -> bool:
